@@ -1,0 +1,6 @@
+# One finished request.
+uint64 utterance
+string text
+string source
+Outcome outcome
+Literal[] steps      # The actions that were completed, with objects by name.

@@ -1,0 +1,2 @@
+# A task tree. The first node is the root.
+TaskNode[] nodes
