@@ -95,13 +95,12 @@ class BuildRos(Command):
 
     def _discard_stale_build(self, prefixes: list[Path]) -> None:
         """CMake's cache outlives the ROS that it found, and rosidl keeps removed interfaces."""
-        interfaces = sorted(project.ROOT.glob("msgs/*/*"))
-        inputs = "\n".join(map(str, [sys.executable, *prefixes, *interfaces]))
+        inputs = [str([sys.prefix, *prefixes]), *map(str, project.ROOT.glob("msgs/*/*"))]
         record = self.folder / "inputs.txt"
-        unchanged = record.exists() and record.read_text() == inputs
-        shutil.rmtree(self.stage if unchanged else self.folder, ignore_errors=True)
+        usable = record.exists() and set(record.read_text().splitlines()) <= set(inputs)
+        shutil.rmtree(self.stage if usable else self.folder, ignore_errors=True)
         self.folder.mkdir(parents=True, exist_ok=True)
-        record.write_text(inputs)
+        record.write_text("\n".join(inputs))
 
     def copy_into(self, wheel: install) -> None:
         """Lay the files out as the ROS wheels do, with the environment as the ament prefix."""

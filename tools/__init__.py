@@ -1,1 +1,1 @@
-"""Scripts that build and set up Tutee. They use only the standard library."""
+"""Scripts that build and set up Tutee."""

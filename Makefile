@@ -1,0 +1,37 @@
+# docs/install.md describes these targets. `make setup PYTHON=python3.12` chooses the Python.
+
+# An environment made for an installed ROS remembers it in ros.sh, so later shells need not source it.
+WITH_ROS := [ ! -f .venv/ros.sh ] || . .venv/ros.sh;
+# Set-up leaves standard input and output to the robot.
+BOOTSTRAP := $(WITH_ROS) PYTHON='$(PYTHON)' sh tools/python.sh -m tools.bootstrap </dev/null >&2
+VENV_PYTHON := $(WITH_ROS) exec .venv/bin/python -P
+
+MAKEFLAGS += --no-print-directory
+.PHONY: setup deps run test lint acceptance bench
+
+setup:
+	@$(BOOTSTRAP)
+
+# Only the Python libraries, for a colcon workspace.
+deps:
+	@$(BOOTSTRAP) --workspace
+
+run: setup
+	@exec .venv/bin/tutee run $(ARGS)
+
+test: setup
+	@$(VENV_PYTHON) -m pytest $(ARGS)
+
+# mypy takes a package's name from its folder, so it reads nodes/ through a link.
+lint: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	@mkdir -p build/mypy && ln -sfn ../../nodes build/mypy/tutee_nodes
+	.venv/bin/python -P -m mypy tutee_core build/mypy/tutee_nodes $(wildcard launch/*.py) tools setup.py
+
+acceptance: setup
+	@$(VENV_PYTHON) ../shared/acceptance/play.py ../shared/acceptance/basics.yaml $(ARGS)
+
+bench: setup
+	.venv/bin/tutee bench tabletop $(ARGS)
+	.venv/bin/tutee bench latency $(ARGS)
