@@ -206,7 +206,8 @@ def set_up(workspace: bool) -> None:
     if ros:
         remember_ros()
 
-    groups = ["run"] if workspace else ["run", "build", "dev"]
+    # colcon needs the build tools here if it is run with the environment activated.
+    groups = ["run", "build"] if workspace else ["run", "build", "dev"]
     if not ros:
         groups += ["ros-interfaces", "ros-build"]
     libraries = digest(["constraints.txt"], project.requirements(*groups))
