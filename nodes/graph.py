@@ -3,6 +3,7 @@
 `ros2 launch` may import this outside the virtual environment, so it uses only the standard library.
 """
 
+import os
 from dataclasses import dataclass
 
 
@@ -30,3 +31,7 @@ SIM_GRAPH = (
 
 # Each simulator has a clock of its own, so it lives in the graph's namespace.
 SIM_REMAPPINGS = (("/clock", "clock"),)
+
+
+def has_screen() -> bool:
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -3,3 +3,4 @@ string verb          # pick, put, stack, release; for a question see, where, cou
 int32[] themes
 string relation      # To the goal: in, on, beside, left, right, front or behind.
 int32 goal -1
+bool alternative     # Another reading of the frame before it, for when that one fits nothing in view.

@@ -4,3 +4,4 @@ float64[] body       # The same without thin parts such as a handle.
 float64 bottom
 float64 top
 float64 floor        # Height of the surface at its centre: below top when it is hollow.
+bool level           # That surface is flat enough to stand something on.

@@ -12,4 +12,4 @@ string CALL="call"
 string kind
 string name
 Literal[] literals
-uint32[] children    # Indices into Task.nodes, each larger than this node's own.
+uint32[] children    # Indices into Task.nodes.

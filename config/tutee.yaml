@@ -1,0 +1,38 @@
+# Every parameter, at its default. Pass a copy to `tutee run --params` or as `params_file:=`.
+
+/**/intake:
+  ros__parameters:
+    max_length: 1000  # Characters in a line. A longer one is refused.
+
+/**/parser:
+  ros__parameters:
+    vocabulary: ""  # A file like vocabulary.yaml. Give perception the same one.
+
+/**/dialogue:
+  ros__parameters:
+    question_timeout: 120.0  # Seconds of wall time after which an open question lapses.
+
+/**/perception:
+  ros__parameters:
+    vocabulary: ""
+    model: google/siglip-base-patch16-224  # A SigLIP model, by hub name or folder.
+    crop_size: 160  # Pixels that the model sees of each object: a multiple of 16.
+    camera_timeout: 5.0  # Seconds of robot time to wait for a frame.
+
+/**/decision:
+  ros__parameters:
+    attempts: 4  # Misses, drops and surprises that it puts up with for one goal.
+    planning_timeout: 20.0
+    wait_timeout: 120.0  # How long a task's wait steps may take in all.
+
+/**/memory:
+  ros__parameters:
+    home: ""  # Empty for ~/.local/share/tutee.
+
+/**/simulator:
+  ros__parameters:
+    scene: ""  # Empty for scenes/blocks.yaml.
+    fast: false
+    record: ""
+    camera_rate: 30.0  # Frames a second while the arm is still.
+    # window: false    # Unset, a window opens when there is a screen.

@@ -1,0 +1,37 @@
+# The words that the robot uses for what it sees, and the rivals that a word must beat to fit an
+# object. People are not limited to them: the vision model scores any other word when it is said.
+version: 1
+
+# `also` lists other names for the same thing. `height` is the usual range of its height over its
+# width. The model sees no depth, so a word loses weight for an object outside its range.
+nouns:
+  block: {also: [cube, toy block, brick], height: [0.4, 4]}
+  ball: {also: [sphere], height: [0.6, 1.6]}
+  can: {also: [soda can, drink can, tin], height: [0.6, 4]}
+  bottle: {}
+  mug: {also: [cup, coffee mug], height: [0.6, 1.6]}
+  bowl: {also: [cereal bowl], height: [0.19, 0.8]}
+  plate: {also: [dinner plate], height: [0, 0.19]}
+  tray: {also: [serving tray], height: [0, 0.19]}
+  banana: {}
+  book: {}
+  fork: {}
+  knife: {}
+  pen: {}
+  phone: {}
+  spoon: {}
+  sponge: {height: [0.1, 0.7]}
+
+colours:
+  red: {}
+  orange: {}
+  yellow: {}
+  green: {}
+  cyan: {also: [turquoise]}
+  blue: {}
+  purple: {also: [violet]}
+  pink: {}
+  brown: {}
+  black: {}
+  grey: {also: [gray]}
+  white: {}

@@ -1,0 +1,140 @@
+"""What the nodes share: checked parameters, and slow work kept off the thread that spins.
+
+Each node spins on one thread, whose callbacks are all quick, so a stop is never stuck behind work.
+"""
+
+from __future__ import annotations
+
+import threading
+import traceback
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.task import Future
+from tutee import msg
+
+from tutee_core.clock import Halts, PollingClock
+from tutee_core.errors import InputError, RequestError
+from tutee_core.messages import Code, Event, Outcome, Status
+from tutee_core.settings import Settings
+from tutee_nodes.convert import to_ros
+
+S = TypeVar("S", bound=Settings)
+
+QUEUED = QoSProfile(depth=1000)
+LATEST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+RETAINED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class TuteeNode(Node):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.concurrent = ReentrantCallbackGroup()
+        self.robot_clock = PollingClock(lambda: self.get_clock().now().nanoseconds / 1e9)
+
+    def work(self) -> None:
+        """The main thread's job while the node spins. A signal ends it."""
+        threading.Event().wait()
+
+    def close(self) -> None:
+        """Called on the way out, while the node still spins."""
+
+    def settings(self, kind: type[S]) -> S:
+        """Declare the node's parameters, and check what they were set to."""
+        descriptor = ParameterDescriptor(read_only=True, dynamic_typing=True)
+        for name, field in kind.model_fields.items():
+            if not self.has_parameter(name):
+                self.declare_parameter(name, field.default, descriptor)
+        try:
+            return kind(**{name: self.get_parameter(name).value for name in kind.model_fields})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"parameter {first['loc'][0]}: {first['msg'].lower()}") from None
+
+    def obey(self, halts: Halts) -> None:
+        self.create_subscription(
+            msg.Halt, "halt", lambda halt: halts.halt(halt.utterance), RETAINED
+        )
+
+    def settle(self, future: Future, value: object) -> None:
+        """Resume a callback that awaits the future. For any thread."""
+        future.set_result(value)
+        if executor := self.executor:
+            executor.wake()
+
+    def guarded(self, work: Callable[[], object]) -> Outcome:
+        """Run it, and turn whatever it raises into an outcome."""
+        try:
+            work()
+        except RequestError as error:
+            return error.outcome
+        except Exception as error:
+            self.get_logger().error(traceback.format_exc())
+            reason = f"the {self.get_name()} node hit an internal error ({error!r:.100})"
+            return Outcome(Status.FAILED, Code.INTERNAL, reason)
+        return Outcome()
+
+    async def offload(self, work: Callable[[], object]) -> Outcome:
+        future = Future(executor=self.executor)
+        threading.Thread(
+            target=lambda: self.settle(future, self.guarded(work)), daemon=True
+        ).start()
+        outcome: Outcome = await future
+        return outcome
+
+    def serve(self, kind: Any, name: str, answer: Callable[[Any, Any], object]) -> None:
+        """A service whose response has an outcome. `answer` fills in the rest."""
+
+        async def respond(request: Any, response: Any) -> Any:
+            response.outcome = to_ros(await self.offload(lambda: answer(request, response)))
+            return response
+
+        self.create_service(kind, name, respond, callback_group=self.concurrent)
+
+    def serve_action(
+        self,
+        kind: Any,
+        name: str,
+        run: Callable[[Any, Callable[[Event], None], Callable[[], bool]], object],
+    ) -> ActionServer:
+        """An action that reports events. `run` returns the core's result."""
+
+        async def execute(handle: Any) -> Any:
+            result = kind.Result()
+
+            def report(event: Event) -> None:
+                result.events.append(to_ros(event))
+                handle.publish_feedback(kind.Feedback(events=result.events))
+
+            def work() -> None:
+                to_ros(
+                    run(handle.request, report, lambda: bool(handle.is_cancel_requested)), result
+                )
+
+            if (outcome := await self.offload(work)).status != Status.DONE:
+                result.outcome = to_ros(outcome)
+            conclude(handle, result.outcome.status == Status.DONE)
+            return result
+
+        return ActionServer(
+            self, kind, name, execute, callback_group=self.concurrent, cancel_callback=accept_cancel
+        )
+
+
+def accept_cancel(_: object) -> CancelResponse:
+    return CancelResponse.ACCEPT
+
+
+def conclude(handle: Any, succeeded: bool) -> None:
+    if succeeded:
+        handle.succeed()
+    elif handle.is_cancel_requested:
+        handle.canceled()
+    else:
+        handle.abort()

@@ -1,0 +1,155 @@
+"""Calls to other nodes, from threads that may block. Every wait has a deadline."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from action_msgs.msg import GoalStatus
+from rclpy.action import ActionClient
+from rclpy.node import Node
+from rclpy.task import Future
+from tutee import srv
+
+from tutee_core.clock import Interrupt, never
+from tutee_core.errors import check, failure
+from tutee_core.messages import Belief, Code, Event, Outcome, Words
+from tutee_nodes.convert import from_ros, to_ros
+
+DISCOVERY, LOOK = 20.0, 120.0
+"""Seconds for a server to turn up, and for a look that has many new objects to label."""
+
+
+def wait_until(done: threading.Event, seconds: float, interrupt: Interrupt) -> bool:
+    deadline = time.monotonic() + seconds
+    while not done.wait(0.01):
+        interrupt()
+        if time.monotonic() > deadline:
+            return False
+    return True
+
+
+def require_server(ready: Callable[[], bool], name: str, interrupt: Interrupt = never) -> None:
+    deadline = time.monotonic() + DISCOVERY
+    while not ready():
+        interrupt()
+        if time.monotonic() > deadline:
+            raise failure(Code.TIMEOUT, f"nothing is serving {name}")
+        time.sleep(0.05)
+
+
+class Service:
+    def __init__(self, node: Node, kind: Any, name: str, timeout: float) -> None:
+        self._client, self._timeout = node.create_client(kind, name), timeout
+        self.name: str = node.resolve_service_name(name)
+
+    def ready(self) -> bool:
+        return bool(self._client.service_is_ready())
+
+    def __call__(self, request: Any, interrupt: Interrupt = never) -> Any:
+        """Return the response. If that has an outcome other than done, raise it."""
+        require_server(self.ready, self.name, interrupt)
+        answered, future = threading.Event(), self._client.call_async(request)
+        future.add_done_callback(lambda _: answered.set())
+        try:
+            if not wait_until(answered, self._timeout, interrupt):
+                raise failure(Code.TIMEOUT, f"{self.name} did not answer in {self._timeout:g} s")
+        finally:
+            self._client.remove_pending_request(future)
+        if hasattr(response := future.result(), "outcome"):
+            check(from_ros(Outcome, response.outcome))
+        return response
+
+
+class Observer(Service):
+    """Asks the decision node to look."""
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node, srv.Observe, "observe", LOOK + DISCOVERY)
+
+    def observe(self, words: Words, interrupt: Interrupt) -> Belief:
+        return from_ros(Belief, self(to_ros(words, srv.Observe.Request()), interrupt).belief)
+
+
+class SentGoal:
+    """A goal on its way. rclpy's action client is not thread-safe, so it is used as the node spins."""
+
+    def __init__(self, node: Node, client: ActionClient, goal: Any, feedback: Any = None) -> None:
+        self.done, self.error = threading.Event(), ""
+        self.result: Any = None
+        self._executor, self._cancelled = node.executor, False
+        self._handle: Any = None
+        self._executor.create_task(
+            lambda: client.send_goal_async(goal, feedback).add_done_callback(self._on_response)
+        )
+
+    @property
+    def ended(self) -> bool:
+        return self.done.is_set()
+
+    def cancel(self) -> None:
+        if not self._cancelled:
+            self._cancelled = True
+            self._executor.create_task(self._send_cancel)
+
+    def _send_cancel(self) -> None:
+        if self._cancelled and self._handle is not None:
+            self._handle.cancel_goal_async()
+
+    def _on_response(self, future: Future) -> None:
+        if not future.result().accepted:
+            self.error = "it rejected the goal"
+            self.done.set()
+            return
+        self._handle = future.result()
+        self._handle.get_result_async().add_done_callback(self._on_result)
+        self._send_cancel()
+
+    def _on_result(self, future: Future) -> None:
+        self.result = future.result().result
+        if future.result().status != GoalStatus.STATUS_SUCCEEDED:
+            self.error = getattr(self.result, "error_string", "") or "it aborted the goal"
+        self.done.set()
+
+
+class Action:
+    def __init__(self, node: Node, kind: Any, name: str) -> None:
+        self._node, self._client = node, ActionClient(node, kind, name)
+        self.name: str = node.resolve_topic_name(name)
+
+    def ready(self) -> bool:
+        return bool(self._client.server_is_ready())
+
+    def send(self, goal: Any, feedback: Any = None) -> SentGoal:
+        require_server(self.ready, self.name)
+        return SentGoal(self._node, self._client, goal, feedback)
+
+    def run(
+        self,
+        goal: Any,
+        report: Callable[[Event], None],
+        cancelled: Callable[[], bool],
+        timeout: float,
+    ) -> Any:
+        """For Tutee's own actions: pass on each event once and in order, and return the result."""
+        lock, reported = threading.Lock(), list[Any]()
+
+        def relay(events: list[Any]) -> None:
+            with lock:
+                for event in events[len(reported) :]:
+                    reported.append(event)
+                    report(from_ros(Event, event))
+
+        def watch() -> None:
+            if cancelled():
+                sent.cancel()
+            require_server(self.ready, self.name)
+
+        sent = self.send(goal, lambda update: relay(update.feedback.events))
+        if not wait_until(sent.done, timeout, watch) or sent.result is None:
+            sent.cancel()
+            raise failure(Code.TIMEOUT, f"{self.name} gave no result in {timeout:g} s")
+        relay(sent.result.events)
+        return sent.result

@@ -1,0 +1,185 @@
+"""Between the core's data classes and ROS messages.
+
+Most classes have the same fields as their message, and convert by name. Trees are flattened here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from builtin_interfaces.msg import Duration, Time
+from sensor_msgs.msg import Image
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+from tutee import msg
+
+from tutee_core.errors import refusal
+from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
+from tutee_core.messages import Code, Literal, Utterance
+from tutee_core.motion.trajectory import Trajectory
+from tutee_core.perception.images import RawImage
+from tutee_core.planning.tasks import Kind, Task
+
+T = TypeVar("T")
+MAX_DEPTH, MAX_NODES = 50, 5000
+_hints = cache(get_type_hints)
+
+
+def seconds(time: Time | Duration) -> float:
+    return float(time.sec + time.nanosec / 1e9)
+
+
+def time_to_ros(value: float, kind: Any = Time) -> Any:
+    sec, nanosec = divmod(round(value * 1e9), 10**9)
+    return kind(sec=sec, nanosec=nanosec)
+
+
+def to_ros(value: Any, into: Any = None, skip: Sequence[str] = ()) -> Any:
+    """A core value as its namesake in `tutee.msg`, or its fields copied into a given message."""
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, tuple | list):
+        return [to_ros(item) for item in value]
+    if not is_dataclass(value):
+        return value
+    message = getattr(msg, type(value).__name__)() if into is None else into
+    for name in (field.name for field in fields(value) if field.name not in skip):
+        item = getattr(value, name)
+        setattr(message, name, time_to_ros(item) if name == "stamp" else to_ros(item))
+    return message
+
+
+def from_ros(kind: type[T], message: Any, **given: Any) -> T:
+    """The core value for a message. `given` supplies the fields that do not convert by name."""
+    names = _hints(kind).items()
+    found = {
+        name: _value(hint, getattr(message, name)) for name, hint in names if name not in given
+    }
+    return kind(**found, **given)
+
+
+def _value(hint: Any, item: Any) -> Any:
+    if get_origin(hint) is tuple:
+        return tuple(_value(get_args(hint)[0], part) for part in item)
+    if isinstance(item, Time):
+        return seconds(item)
+    return from_ros(hint, item) if isinstance(hint, type) and is_dataclass(hint) else hint(item)
+
+
+def intent_to_ros(intent: Intent) -> msg.Intent:
+    phrases: list[msg.Phrase] = []
+
+    def add(phrase: Phrase | None) -> int:
+        if phrase is None:
+            return -1
+        inner = msg.Phrase(anchor=add(phrase.anchor), exceptions=[*map(add, phrase.exceptions)])
+        phrases.append(to_ros(phrase, inner, ("anchor", "exceptions")))
+        return len(phrases) - 1
+
+    frames = [
+        to_ros(
+            frame,
+            msg.Frame(themes=[*map(add, frame.themes)], goal=add(frame.goal)),
+            ("themes", "goal"),
+        )
+        for frame in intent.frames
+    ]
+    return to_ros(intent, msg.Intent(frames=frames, phrases=phrases), ("frames",))
+
+
+def intent_from_ros(message: msg.Intent) -> Intent:
+    """Another parser may have sent it, so one that is malformed counts as not understood."""
+    phrases: list[Phrase] = []
+
+    def one(index: int) -> Phrase | None:
+        return phrases[index] if index >= 0 else None
+
+    def several(indices: Iterable[int]) -> tuple[Phrase, ...]:
+        return tuple(phrases[index] for index in indices)
+
+    try:
+        for part in message.phrases:
+            phrases.append(
+                from_ros(Phrase, part, anchor=one(part.anchor), exceptions=several(part.exceptions))
+            )
+        frames = [
+            from_ros(Frame, f, themes=several(f.themes), goal=one(f.goal)) for f in message.frames
+        ]
+        return from_ros(Intent, message, frames=tuple(frames))
+    except (IndexError, ValueError):
+        heard = from_ros(Utterance, message.utterance)
+        return Intent(heard, IntentKind.UNKNOWN, reason="the parser sent a malformed intent")
+
+
+def task_to_ros(task: Task) -> msg.Task:
+    nodes: list[msg.TaskNode] = []
+
+    def add(node: Task) -> int:
+        index = len(nodes)
+        nodes.append(to_ros(node, msg.TaskNode(), ("children",)))
+        nodes[index].children = [add(child) for child in node.children]
+        return index
+
+    add(task)
+    return msg.Task(nodes=nodes)
+
+
+def task_from_ros(message: msg.Task) -> Task:
+    used: set[int] = set()
+
+    def build(index: int, depth: int) -> Task:
+        if index >= len(message.nodes) or index in used:
+            raise refusal(
+                Code.INVALID, f"the task is not a tree: node {index} is missing or used twice"
+            )
+        if depth > MAX_DEPTH or len(used) >= MAX_NODES:
+            raise refusal(
+                Code.INVALID, f"a task may be {MAX_DEPTH} deep and have {MAX_NODES} nodes"
+            )
+        used.add(index)
+        node = message.nodes[index]
+        if node.kind not in list(Kind):
+            raise refusal(Code.INVALID, f"'{node.kind}' is not one of {', '.join(Kind)}")
+        literals = tuple(from_ros(Literal, literal) for literal in node.literals)
+        return Task(
+            Kind(node.kind), node.name, literals, tuple(build(i, depth + 1) for i in node.children)
+        )
+
+    return build(0, 0)
+
+
+def image_from_ros(image: Image) -> RawImage:
+    layout = image.width, image.height, image.encoding, image.step
+    stamp, frame = seconds(image.header.stamp), image.header.frame_id
+    return RawImage(stamp, frame, *layout, image.data, bool(image.is_bigendian))
+
+
+def trajectory_to_ros(trajectory: Trajectory) -> JointTrajectory:
+    """Without its first point, since a controller starts from where the arm is."""
+    velocities = trajectory.velocities
+    points = [
+        JointTrajectoryPoint(
+            positions=trajectory.positions[i].tolist(),
+            velocities=[] if velocities is None else velocities[i].tolist(),
+            time_from_start=time_to_ros(trajectory.times[i], Duration),
+        )
+        for i in range(1, len(trajectory.times))
+    ]
+    return JointTrajectory(joint_names=list(trajectory.joints), points=points)
+
+
+def trajectory_from_ros(message: JointTrajectory) -> Trajectory:
+    points, size = message.points, len(message.joint_names)
+    if any(len(point.positions) != size for point in points):
+        raise refusal(Code.INVALID, "each point needs a position for each joint")
+    timed = bool(points) and all(len(point.velocities) == size for point in points)
+    return Trajectory(
+        tuple(message.joint_names),
+        np.array([seconds(point.time_from_start) for point in points]),
+        np.array([point.positions for point in points]),
+        np.array([point.velocities for point in points]) if timed else None,
+    )

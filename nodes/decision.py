@@ -1,0 +1,81 @@
+"""Belief, and tasks carried out one action at a time."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from tutee import action, msg, srv
+
+from tutee_core.clock import Interrupt
+from tutee_core.messages import (
+    Event,
+    ExecuteGoal,
+    ExecuteResult,
+    LookRequest,
+    PerformResult,
+    Sighting,
+    Words,
+)
+from tutee_core.motion.profile import panda
+from tutee_core.planning.decision import Decision
+from tutee_core.planning.domain import tabletop
+from tutee_core.planning.planner import Planner
+from tutee_core.planning.tasks import PerformGoal
+from tutee_core.settings import DecisionSettings
+from tutee_nodes.base import LATEST, TuteeNode
+from tutee_nodes.clients import LOOK, Action, Service
+from tutee_nodes.convert import from_ros, task_from_ros, to_ros
+
+LONGEST_ACTION = 600.0
+Report, Cancelled = Callable[[Event], None], Callable[[], bool]
+
+
+class DecisionNode(TuteeNode):
+    def __init__(self) -> None:
+        super().__init__("decision")
+        settings, beliefs = (
+            self.settings(DecisionSettings),
+            self.create_publisher(msg.Belief, "belief", LATEST),
+        )
+        self._looks = Service(self, srv.Look, "look", LOOK)
+        self._executes = Action(self, action.Execute, "execute")
+        self._decision = Decision(
+            panda(),
+            Planner(tabletop(), settings.planning_timeout),
+            settings,
+            self._look,
+            self._execute,
+            lambda belief: beliefs.publish(to_ros(belief)),
+        )
+        self.obey(self._decision.halts)
+
+    def work(self) -> None:
+        # Its own servers appear last, which tells their clients that all behind them is up.
+        while not (self._looks.ready() and self._executes.ready()):
+            time.sleep(0.05)
+        self.serve(srv.Observe, "observe", self._observe)
+        self._server = self.serve_action(action.Perform, "perform", self._perform)
+        self.executor.wake()
+        super().work()
+
+    def _observe(self, request: srv.Observe.Request, response: srv.Observe.Response) -> None:
+        response.belief = to_ros(self._decision.observe(from_ros(Words, request)))
+
+    def _perform(
+        self, goal: action.Perform.Goal, report: Report, cancelled: Cancelled
+    ) -> PerformResult:
+        return self._decision.perform(
+            PerformGoal(goal.utterance, task_from_ros(goal.task)), report, cancelled
+        )
+
+    def _look(self, request: LookRequest, interrupt: Interrupt) -> Sighting:
+        return from_ros(
+            Sighting, self._looks(to_ros(request, srv.Look.Request()), interrupt).sighting
+        )
+
+    def _execute(self, goal: ExecuteGoal, report: Report, cancelled: Cancelled) -> ExecuteResult:
+        message = to_ros(goal, action.Execute.Goal())
+        return from_ros(
+            ExecuteResult, self._executes.run(message, report, cancelled, LONGEST_ACTION)
+        )

@@ -1,0 +1,79 @@
+"""Intents in, tasks to the decision node, and events out."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+
+from tutee import action, msg, srv
+
+from tutee_core.clock import Interrupt
+from tutee_core.dialogue.dialogue import Dialogue
+from tutee_core.language.intents import Intent
+from tutee_core.messages import Belief, Episode, Event, EventKind, PerformResult, Words
+from tutee_core.planning.tasks import PerformGoal
+from tutee_core.settings import DialogueSettings
+from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
+from tutee_nodes.clients import Action, Observer, Service
+from tutee_nodes.convert import from_ros, intent_from_ros, task_to_ros, to_ros
+
+LONGEST_TASK, REMINDER = 3600.0, 30.0
+
+
+class DialogueNode(TuteeNode):
+    def __init__(self) -> None:
+        super().__init__("dialogue")
+        self._events = self.create_publisher(msg.Event, "events", RETAINED)
+        self._observer, self._perform = Observer(self), Action(self, action.Perform, "perform")
+        self._remember = Service(self, srv.Remember, "remember", 10.0)
+        self._recall = Service(self, srv.Recall, "recall", 10.0)
+        self._dialogue = Dialogue(self.settings(DialogueSettings), self, self, self._emit)
+        self._inbox: SimpleQueue[Intent] = SimpleQueue()
+        self._intents = self.create_subscription(
+            msg.Intent, "intent", lambda intent: self._inbox.put(intent_from_ros(intent)), QUEUED
+        )
+        self.obey(self._dialogue.halts)
+
+    def work(self) -> None:
+        self._await_graph()
+        self._dialogue.greet()
+        while True:
+            with suppress(Empty):
+                self.guarded(partial(self._dialogue.hear, self._inbox.get(timeout=0.5)))
+            self._dialogue.tick()
+
+    def observe(self, words: Words, interrupt: Interrupt) -> Belief:
+        return self._observer.observe(words, interrupt)
+
+    def perform(self, goal: PerformGoal, report: Callable[[Event], None]) -> PerformResult:
+        message = action.Perform.Goal(utterance=goal.utterance, task=task_to_ros(goal.task))
+        return from_ros(PerformResult, self._perform.run(message, report, bool, LONGEST_TASK))
+
+    def remember(self, episode: Episode) -> None:
+        self._remember(srv.Remember.Request(episode=to_ros(episode)))
+
+    def recall(self, limit: int) -> list[Episode]:
+        return [
+            from_ros(Episode, found)
+            for found in self._recall(srv.Recall.Request(limit=limit)).episodes
+        ]
+
+    def _emit(self, event: Event) -> None:
+        if event.kind == EventKind.SAID:
+            self.get_logger().info(event.text)
+        self._events.publish(to_ros(event))
+
+    def _await_graph(self) -> None:
+        """There is no deadline here, as a first start downloads a model."""
+        servers = (self._observer, self._perform, self._remember)
+        parts = {server.name: server.ready for server in servers}
+        parts["the parser"] = lambda: self._intents.get_publisher_count() > 0
+        reminded = time.monotonic()
+        while missing := [name for name, ready in parts.items() if not ready()]:
+            if time.monotonic() - reminded > REMINDER:
+                self.get_logger().warning(f"Still waiting for {', '.join(missing)}")
+                reminded = time.monotonic()
+            time.sleep(0.05)

@@ -1,0 +1,99 @@
+"""Runs one node in this process: `python -m tutee_nodes.main NAME --ros-args ...`."""
+
+from __future__ import annotations
+
+import importlib
+import logging
+import os
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import NoReturn
+
+BAD_INPUT = 2
+
+
+class _RosLog(logging.Handler):
+    """Sends what the core logs to the node's logger."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        from rclpy.logging import get_logger
+
+        self._logger = get_logger(name)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._logger.warning(record.getMessage())
+
+
+def _end(*_: object) -> NoReturn:
+    for kind in (signal.SIGINT, signal.SIGTERM):  # A terminal and a launcher may both send one.
+        signal.signal(kind, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _serve(name: str) -> None:
+    import rclpy
+    from rclpy.executors import SingleThreadedExecutor
+    from rclpy.signals import SignalHandlerOptions
+
+    from tutee_core.settings import read_parameter_file
+
+    for flag, value in pairwise(sys.argv):
+        if flag == "--params-file":
+            read_parameter_file(Path(value), shared=True)
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    logging.getLogger("tutee_core").addHandler(_RosLog(name))
+    node = getattr(importlib.import_module(f"tutee_nodes.{name}"), f"{name.title()}Node")()
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    ending = threading.Event()
+
+    def spin() -> None:
+        try:
+            while not ending.is_set():
+                executor.spin_once()
+        except Exception:  # A node that has gone deaf must not seem to be alive.
+            traceback.print_exc()
+            os._exit(1)
+
+    spinner = threading.Thread(target=spin, daemon=True)
+    spinner.start()
+    try:
+        node.work()
+    finally:
+        node.close()
+        ending.set()
+        executor.wake()
+        spinner.join(1.0)
+        with suppress(Exception):  # Leaving the graph in order frees its shared memory.
+            for waitable in list(node.waitables):
+                getattr(waitable, "destroy", bool)()
+            node.destroy_node()
+            rclpy.shutdown()
+
+
+def run_node(name: str) -> NoReturn:
+    for kind in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(kind, _end)
+    # numpy's arrays here are small, and its idle threads would spin against the other nodes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = 0
+    with suppress(KeyboardInterrupt):
+        from tutee_core.errors import InputError
+
+        try:
+            _serve(name)
+        except InputError as error:
+            print(f"tutee: {error}", file=sys.stderr)
+            status = BAD_INPUT
+    sys.stderr.flush()
+    os._exit(status)  # Worker threads may be inside a model or a solver, and are not waited for.
+
+
+if __name__ == "__main__":
+    run_node(sys.argv[1])

@@ -1,0 +1,1 @@
+"""`tutee run`: the graph as child processes, and a conversation with it."""

@@ -1,0 +1,71 @@
+"""Conversations over plain streams: JSON events for programs, and text for a pipe."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+
+from tutee_core.messages import Event, EventKind, Status
+from tutee_nodes.runner.link import LONGEST_LINE, Link
+
+
+def piped_lines() -> Iterator[str]:
+    """Standard input's lines. Only the start of an endless one is kept."""
+    with os.fdopen(os.dup(0), encoding="utf-8-sig", errors="replace") as stream:
+        while line := stream.readline(LONGEST_LINE):
+            yield line.rstrip("\n")
+            while line and not line.endswith("\n"):
+                line = stream.readline(LONGEST_LINE)
+
+
+class JsonDisplay:
+    def __init__(self, link: Link, started: float) -> None:
+        self._link, self._started = link, started
+        # Native libraries log to standard output too, where only events may appear.
+        self._out = os.fdopen(os.dup(1), "w")
+        os.dup2(2, 1)
+
+    def taken(self, line: str) -> None:
+        """A program knows what it typed."""
+
+    def show(self, event: Event) -> None:
+        fields: dict[str, object]
+        match event.kind:
+            case EventKind.SAID:
+                fields = {"text": event.text}
+            case EventKind.ACTION:
+                fields = {"name": event.name, "status": event.status, "text": event.text}
+            case EventKind.RESULT:
+                fields = {"status": event.status, "reason": event.text, "code": event.name}
+            case EventKind.WAITING:
+                objects, held = self._link.truth()
+                self._write("truth", {"objects": objects, "held": held})
+                fields = {"for": event.name}
+        self._write(event.kind, fields)
+
+    def _write(self, kind: str, fields: dict[str, object]) -> None:
+        elapsed = round(time.monotonic() - self._started, 3)
+        print(json.dumps({"event": kind, **fields, "t": elapsed}), file=self._out, flush=True)
+
+
+class TextDisplay:
+    def taken(self, line: str) -> None:
+        self._write(f"  you: {printable(line[:200])}{'...' * (len(line) > 200)}")
+
+    def show(self, event: Event) -> None:
+        if event.kind == EventKind.SAID:
+            self._write(f"tutee: {printable(event.text)}")
+        elif event.kind == EventKind.ACTION and event.status == Status.STARTED:
+            self._write(f"       ({event.text})")
+
+    @staticmethod
+    def _write(text: str) -> None:
+        print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,69 @@
+"""The runner's own node: it speaks for the user, and listens to the robot."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+import rclpy
+from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+from tutee import msg, srv
+
+from tutee_core.messages import Event
+from tutee_core.worlds.edits import SimEdit
+from tutee_nodes.base import RETAINED
+from tutee_nodes.clients import Service
+from tutee_nodes.convert import from_ros, to_ros
+
+LONGEST_LINE = 10_001
+"""Past every limit that intake can be given, so that intake is the one to say it is too long."""
+
+
+class Link:
+    """Joins the ROS domain that this process's environment names."""
+
+    def __init__(self, on_event: Callable[[Event], None], namespace: str = "/") -> None:
+        self._context = rclpy.Context()
+        quiet = ["--ros-args", "--disable-external-lib-logs"]
+        rclpy.init(
+            args=quiet, context=self._context, signal_handler_options=SignalHandlerOptions.NO
+        )
+        self.node = node = Node("user", namespace=namespace, context=self._context)
+        self._tell = Service(node, srv.Tell, "tell", 30.0)
+        self._edit = Service(node, srv.SimEdit, "sim/edit", 60.0)
+        self._truth = Service(node, srv.SimTruth, "sim/truth", 30.0)
+        node.create_subscription(
+            msg.Event, "events", lambda event: on_event(from_ros(Event, event)), RETAINED
+        )
+        self._executor, self._closing = SingleThreadedExecutor(context=self._context), False
+        self._executor.add_node(node)
+        self._spinner = threading.Thread(target=self._spin, daemon=True)
+        self._spinner.start()
+
+    def tell(self, text: str) -> int:
+        clean = text[:LONGEST_LINE].replace("\0", " ").encode(errors="replace").decode()
+        return int(self._tell(srv.Tell.Request(text=clean, source="owner")).utterance)
+
+    def edit(self, edit: SimEdit) -> None:
+        self._edit(to_ros(edit, srv.SimEdit.Request()))
+
+    def truth(self) -> tuple[dict[str, list[float]], str | None]:
+        """Each object's centre, and which is held."""
+        found = self._truth(srv.SimTruth.Request())
+        centres = ([point.x, point.y, point.z] for point in found.centres)
+        return dict(zip(found.names, centres, strict=True)), found.held or None
+
+    def close(self) -> None:
+        self._closing = True
+        self._executor.wake()
+        self._spinner.join(2.0)
+        self.node.destroy_node()
+        self._context.shutdown()
+
+    def _spin(self) -> None:
+        with suppress(ExternalShutdownException):
+            while not self._closing:
+                self._executor.spin_once()

@@ -1,0 +1,81 @@
+"""The graph's nodes as child processes, which do not outlive their parent."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tutee_nodes.graph import SIM_GRAPH, SIM_REMAPPINGS, NodeSpec
+
+PATIENCE = 20.0
+"""Seconds that a node gets to finish, say, a video."""
+_PR_SET_PDEATHSIG = 1
+Parameters = Mapping[str, Mapping[str, object]]
+
+
+class Processes:
+    """Make it on a thread that lives as long as the nodes should: Linux ends them when that ends."""
+
+    def __init__(
+        self,
+        parameters: Parameters,
+        environment: Mapping[str, str],
+        nodes: Sequence[NodeSpec] = SIM_GRAPH,
+        namespace: str = "/",
+    ) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="tutee-")
+        prctl = ctypes.CDLL(None).prctl
+        self.children = {
+            node.name: subprocess.Popen(
+                self._command(node, parameters.get(node.name, {}), namespace),
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+                preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
+            )
+            for node in nodes
+        }
+
+    def ended(self) -> dict[str, int]:
+        """The exit status of each node that has ended."""
+        return {
+            name: code
+            for name, child in self.children.items()
+            if (code := child.poll()) is not None
+        }
+
+    def close(self) -> None:
+        for child in self.children.values():
+            child.terminate()
+        deadline = time.monotonic() + PATIENCE
+        for child in self.children.values():
+            try:
+                child.wait(max(deadline - time.monotonic(), 0))
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()
+        self._folder.cleanup()
+
+    def _command(self, node: NodeSpec, values: Mapping[str, object], namespace: str) -> list[str]:
+        # JSON is YAML with every string quoted, so that no path is read as anything but text.
+        file = Path(self._folder.name, f"{node.name}.yaml")
+        section = {"ros__parameters": {**values, "use_sim_time": node.robot_time}}
+        file.write_text(json.dumps({"/**": section}, ensure_ascii=False), encoding="utf-8")
+        command = [sys.executable, "-P", "-m", "tutee_nodes.main", node.name, "--ros-args"]
+        command += [
+            "--params-file",
+            str(file),
+            "--log-level",
+            "warn",
+            "--disable-external-lib-logs",
+        ]
+        for source, target in (("__ns", namespace), *SIM_REMAPPINGS):
+            command += ["-r", f"{source}:={target}"]
+        return command

@@ -1,0 +1,90 @@
+"""Publishes the simulator as a robot's drivers would: its clock, joints, `tf` and camera."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+from geometry_msgs.msg import Quaternion, TransformStamped, Vector3
+from rclpy.node import Node
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image, JointState
+from std_msgs.msg import Header, String
+from tf2_msgs.msg import TFMessage
+
+from tutee_core.motion.profile import resolve
+from tutee_core.worlds.camera import RgbdCamera
+from tutee_core.worlds.simulator import Simulator
+from tutee_nodes.base import LATEST
+from tutee_nodes.convert import time_to_ros
+
+
+class SimSensors:
+    def __init__(self, node: Node, simulator: Simulator) -> None:
+        self._simulator, self.camera, profile = simulator, RgbdCamera(simulator), simulator.profile
+        self._clock = node.create_publisher(Clock, "/clock", 1)
+        self._joints = node.create_publisher(JointState, "joint_states", 5)
+        self._tf = node.create_publisher(TFMessage, "tf", 5)
+        self._colour = node.create_publisher(Image, profile.camera.color, 2)
+        self._depth = node.create_publisher(Image, profile.camera.depth, 2)
+        self._info = node.create_publisher(CameraInfo, profile.camera.info, 2)
+        mount = _transform(self._header(profile.base_frame), RgbdCamera.FRAME, *self.camera.mount)
+        node.create_publisher(TFMessage, "tf_static", LATEST).publish(TFMessage(transforms=[mount]))
+        urdf = String(data=resolve(profile.urdf).read_text())
+        node.create_publisher(String, "robot_description", LATEST).publish(urdf)
+        (width, height), matrix = self.camera.size, self.camera.intrinsics.tolist()
+        self._calibration = CameraInfo(
+            width=width,
+            height=height,
+            distortion_model="plumb_bob",
+            d=[0.0] * 5,
+            k=[value for row in matrix for value in row],
+            r=[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+            p=[value for row in matrix for value in (*row, 0.0)],
+        )
+        self._images: list[Image] = []
+
+    def publish_state(self) -> None:
+        positions, velocities = self._simulator.joint_states()
+        state = JointState(header=self._header(""), name=self._simulator.joint_names)
+        state.position, state.velocity = positions.tolist(), velocities.tolist()
+        self._clock.publish(Clock(clock=state.header.stamp))
+        self._joints.publish(state)
+
+    def publish_links(self) -> None:
+        links = [
+            _transform(self._header(parent), *rest) for parent, *rest in self._simulator.links()
+        ]
+        self._tf.publish(TFMessage(transforms=links))
+
+    def publish_pictures(self) -> None:
+        if self.camera.outdated or not self._images:
+            colour, depth = self.camera.render()
+            self._images = [_image(colour, "rgb8"), _image(depth, "16UC1")]
+        header = self._header(RgbdCamera.FRAME)
+        for publisher, message in zip(
+            (self._colour, self._depth, self._info), (*self._images, self._calibration), strict=True
+        ):
+            message.header = header
+            publisher.publish(message)
+
+    def _header(self, frame: str) -> Header:
+        return Header(stamp=time_to_ros(self._simulator.time), frame_id=frame)
+
+
+def _transform(
+    header: Header, child: str, xyz: Sequence[float], xyzw: Sequence[float]
+) -> TransformStamped:
+    link = TransformStamped(header=header, child_frame_id=child)
+    link.transform.translation = Vector3(**dict(zip("xyz", xyz, strict=True)))
+    link.transform.rotation = Quaternion(**dict(zip("xyzw", xyzw, strict=True)))
+    return link
+
+
+def _image(pixels: Any, encoding: str) -> Image:
+    image = Image(
+        height=pixels.shape[0], width=pixels.shape[1], encoding=encoding, step=pixels.strides[0]
+    )
+    image.data = array("B", pixels.tobytes())
+    return image

@@ -1,0 +1,247 @@
+"""Picking and placing, as motions of the arm."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutee_core import geometry
+from tutee_core.clock import Interrupt
+from tutee_core.control.robot import Robot
+from tutee_core.errors import RequestError, failure, refusal
+from tutee_core.messages import TABLE, Belief, Code, Literal, Thing
+from tutee_core.motion.collision import Collisions
+from tutee_core.motion.grasps import PLAY, Spot, grasps
+from tutee_core.motion.kinematics import Kinematics, pointing_down
+from tutee_core.motion.paths import Paths
+from tutee_core.motion.placements import Hold, Placements
+from tutee_core.motion.profile import EMPTY_GAP
+from tutee_core.motion.trajectory import Array
+
+HOVER, CLEARANCE = 0.1, 0.05
+"""The least height above a spot, and above every object, at which the arm travels."""
+MOVED = 0.006
+MAX_REACHES = 12
+_RECOVERABLE = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
+
+
+@dataclass(frozen=True)
+class Job:
+    """What one action has to work with."""
+
+    belief: Belief
+    look: Callable[[], Belief]
+    interrupt: Interrupt
+    starting: Callable[[], None]
+    """Called once, when the motion is planned and about to be sent."""
+
+
+@dataclass(frozen=True)
+class _Approach:
+    spot: Spot
+    rise: Array | None
+    sweeps: list[Array]
+    descent: Array
+
+
+class Manipulation:
+    """Each action starts wherever the arm is, and ends at home unless it was stopped."""
+
+    def __init__(self, kinematics: Kinematics, robot: Robot) -> None:
+        self._kinematics, self._robot, self._profile = kinematics, robot, kinematics.profile
+        self._collisions = Collisions(kinematics)
+        self._paths = Paths(kinematics, self._collisions)
+        self.hold: Hold | None = None
+        self.placed_at: tuple[float, ...] = ()
+
+    def run(self, step: Literal, job: Job) -> None:
+        if self._robot.joints.gap() < EMPTY_GAP:
+            self.hold = None
+        try:
+            match step.name, step.args:
+                case "pick", (thing,):
+                    self._pick(_find(job.belief, thing), job)
+                case "place", (thing, support):
+                    self._place_on(self._carried(thing, job), support, job)
+                case "place_beside", (thing, side, anchor):
+                    self._place_beside(self._carried(thing, job), side, anchor, job)
+                case _:
+                    raise refusal(Code.INVALID, f"this robot cannot do {step}")
+        except RequestError as error:
+            if error.outcome.code in _RECOVERABLE:
+                self._go_home(job)
+            raise
+        self._go_home(job)
+        if self.hold:
+            self._carried(self.hold.id, job)
+
+    def _pick(self, thing: Thing, job: Job) -> None:
+        if self.hold:
+            raise refusal(Code.IMPOSSIBLE, "my hand is full")
+        self._surround(job.belief)
+        # A hand that takes a rim straddles the wall, which the coarse shape does not allow for.
+        ignore = {thing.id} if geometry.roomy(thing.shape) else set()
+        spots = grasps(thing.shape, self._profile.gripper)
+        approach = self._plan(spots, job.belief, ignore, f"get my fingers around the {thing.name}")
+        self._hover(approach, job, [thing], ignore)
+        self._open(approach.spot.gap, job)
+        self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
+        if self._robot.grip(0.0, job.interrupt) < EMPTY_GAP:
+            self._open(approach.spot.gap, job)
+            raise failure(Code.MISSED, f"my fingers closed without the {thing.name} between them")
+        if self._robot.joints.gap() > approach.spot.gap - PLAY / 4:
+            raise failure(Code.CONTROLLER, "the gripper did not close")
+        self.hold = Hold(thing.id, thing.shape, approach.spot)
+
+    def _place_on(self, hold: Hold, support: str, job: Job) -> None:
+        placements, name = self._placements(hold, job.belief), job.belief.name(hold.id)
+        if support == TABLE:
+            self._place(hold, placements.on_table(), [], job, f"put the {name} on the table")
+            return
+        thing = _find(job.belief, support)
+        self._place(hold, placements.on(thing), [thing], job, f"put the {name} on the {thing.name}")
+
+    def _place_beside(self, hold: Hold, side: str, anchor_id: str, job: Job) -> None:
+        belief, placements = job.belief, self._placements(hold, job.belief)
+        anchor = _find(belief, anchor_id)
+        under = (
+            belief.find(f.args[1])
+            for f in belief.facts
+            if f.name == "on" and f.args[0] == anchor_id
+        )
+        support = next((thing for thing in under if thing and geometry.roomy(thing.shape)), None)
+        spots = list(placements.beside(anchor, side, support))
+        purpose = f"put the {belief.name(hold.id)} beside the {anchor.name}"
+        if not spots and not support and (culprits := placements.in_the_way(anchor, side)):
+            raise failure(Code.BLOCKED, f"there is no room to {purpose}", culprits)
+        self._place(hold, spots, [anchor], job, purpose)
+
+    def _place(
+        self, hold: Hold, spots: Iterable[Spot], near: list[Thing], job: Job, purpose: str
+    ) -> None:
+        self._surround(job.belief)
+        approach = self._plan(spots, job.belief, set(), purpose, stay={thing.id for thing in near})
+        self._hover(approach, job, near, set())
+        self._carried(hold.id, job)
+        self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
+        self._open(approach.spot.gap, job)
+        self.hold = None
+        self.placed_at = geometry.flatten(hold.centre_at(approach.spot.position, approach.spot.yaw))
+
+    def _placements(self, hold: Hold, belief: Belief) -> Placements:
+        gap = min(self._robot.joints.gap() + PLAY, self._profile.gripper.stroke)
+        return Placements(hold, belief, self._profile.placing, gap)
+
+    def _carried(self, thing: str, job: Job) -> Hold:
+        if self.hold is None or self.hold.id != thing or self._robot.joints.gap() < EMPTY_GAP:
+            self.hold = None
+            raise failure(Code.DROPPED, f"the {job.belief.name(thing)} is no longer in my hand")
+        return self.hold
+
+    def _open(self, gap: float, job: Job) -> None:
+        if self._robot.grip(gap, job.interrupt) < gap - PLAY / 2:
+            raise failure(Code.CONTROLLER, "the gripper did not open")
+
+    def _surround(self, belief: Belief) -> None:
+        held = self.hold.id if self.hold else ""
+        things = [thing for thing in belief.things if thing.id != held]
+        self._collisions.update(things, belief.table, self.hold.load() if self.hold else None)
+        tallest = max((thing.shape.top for thing in things), default=belief.table)
+        self._travel_height = tallest + CLEARANCE + (self.hold.below if self.hold else 0.02)
+
+    def _plan(
+        self,
+        spots: Iterable[Spot],
+        belief: Belief,
+        ignore: set[str],
+        purpose: str,
+        stay: Collection[str] = (),
+    ) -> _Approach:
+        """The way to the first spot that has one. Failing that, name the fewest things to move."""
+        obstacles: list[set[str]] = []
+        reaches = 0
+        for spot in spots:
+            hits = (
+                self._collisions.of_hand(pointing_down(spot.position, spot.yaw), spot.gap) - ignore
+            )
+            if not hits:
+                try:
+                    return self._approach(spot, ignore)
+                except RequestError as error:
+                    hits, reaches = set(error.outcome.culprits), reaches + 1
+            obstacles.append(hits)
+            if reaches >= MAX_REACHES:
+                break
+        loose = {thing.id for thing in belief.things}.difference(stay)
+        if movable := [hits for hits in obstacles if hits and hits <= loose]:
+            culprits = sorted(
+                min(movable, key=lambda hits: sum(_bulk(belief, hit) for hit in hits))
+            )
+            raise failure(Code.BLOCKED, f"there is no room to {purpose}", culprits)
+        if reaches and not all(obstacles):
+            raise failure(Code.OUT_OF_REACH, f"I cannot reach far enough to {purpose}")
+        raise failure(Code.NO_ROOM, f"there is no room to {purpose}")
+
+    def _approach(self, spot: Spot, ignore: set[str]) -> _Approach:
+        height = max(spot.position[2] + HOVER, self._travel_height)
+        bottom = self._paths.reach(spot.position, spot.yaw)
+        descent = self._paths.vertical(bottom, height)[::-1]
+        if hits := self._paths.hits(descent, spot.gap, ignore):
+            raise failure(Code.BLOCKED, "something is in the way", hits)
+        start, rise = self._robot.joints.arm(), self._rise()
+        sweeps = self._paths.sweep(
+            start if rise is None else rise[-1], descent[0], self._robot.joints.gap()
+        )
+        return _Approach(spot, rise, sweeps, descent)
+
+    def _rise(self) -> Array | None:
+        """Straight up from among the objects, back the way that the hand came down."""
+        joints = self._robot.joints.arm()
+        height = self._kinematics.tool_pose(joints)[2, 3]
+        if height > self._travel_height - 0.01:
+            return None
+        return self._paths.vertical(joints, max(self._travel_height, height + CLEARANCE))
+
+    def _hover(self, approach: _Approach, job: Job, targets: list[Thing], ignore: set[str]) -> None:
+        """Go above the spot, and look once more before going down."""
+        job.starting()
+        self._travel(approach.rise, approach.sweeps, job)
+        belief = job.look()
+        for then in targets:
+            now = belief.find(then.id)
+            if (
+                not now
+                or np.linalg.norm(geometry.centre(now.shape) - geometry.centre(then.shape)) > MOVED
+            ):
+                raise failure(Code.WORLD_CHANGED, f"the {then.name} moved while I reached for it")
+        self._surround(belief)
+        if self._paths.hits(approach.descent, approach.spot.gap, ignore):
+            raise failure(Code.WORLD_CHANGED, "something got in my way")
+
+    def _go_home(self, job: Job) -> None:
+        self._surround(job.belief)
+        if self.placed_at:  # What was just let go of stands under the hand.
+            height = self._kinematics.tool_pose(self._robot.joints.arm())[2, 3]
+            self._travel_height = max(self._travel_height, height + HOVER)
+        self._travel(self._rise(), [], job)
+        joints, gap = self._robot.joints.arm(), self._robot.joints.gap()
+        self._travel(None, self._paths.sweep(joints, self._kinematics.home, gap), job)
+
+    def _travel(self, rise: Array | None, sweeps: list[Array], job: Job) -> None:
+        if rise is not None:
+            self._robot.move(self._paths.timed(rise, careful=True), job.interrupt)
+        for sweep in sweeps:
+            if np.ptp(sweep, axis=0).max() > 1e-3:
+                self._robot.move(self._paths.timed(sweep), job.interrupt)
+
+
+def _find(belief: Belief, thing_id: str) -> Thing:
+    if (thing := belief.find(thing_id)) is None:
+        raise failure(Code.NOT_FOUND, f"I know of no object '{thing_id}'")
+    return thing
+
+
+def _bulk(belief: Belief, thing_id: str) -> float:
+    return geometry.width(_find(belief, thing_id).shape) ** 2

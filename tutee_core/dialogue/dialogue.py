@@ -1,0 +1,253 @@
+"""The dialogue node's logic: it takes one turn at a time, and owns the open question."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from tutee_core.clock import STOPPED, Halts, Interrupt
+from tutee_core.dialogue import answers, wording
+from tutee_core.dialogue.grounding import GOAL, QuestionError, Request, ground
+from tutee_core.dialogue.references import Focus, References, is_table
+from tutee_core.errors import RequestError
+from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
+from tutee_core.messages import (
+    Belief,
+    Code,
+    Episode,
+    Event,
+    EventKind,
+    Outcome,
+    PerformResult,
+    Status,
+    Utterance,
+    Words,
+    fact,
+)
+from tutee_core.planning.tasks import PerformGoal
+from tutee_core.settings import DialogueSettings
+
+Report = Callable[[Event], None]
+
+
+class Decides(Protocol):
+    def observe(self, words: Words, interrupt: Interrupt) -> Belief: ...
+
+    def perform(self, goal: PerformGoal, report: Report) -> PerformResult: ...
+
+
+class Remembers(Protocol):
+    def remember(self, episode: Episode) -> None: ...
+
+    def recall(self, limit: int) -> Sequence[Episode]: ...
+
+
+@dataclass(frozen=True)
+class _Open:
+    request: Request
+    question: QuestionError
+    asked_at: float
+
+
+class Dialogue:
+    """Call `halts.halt` from any thread, and the methods from one."""
+
+    def __init__(
+        self,
+        settings: DialogueSettings,
+        decision: Decides,
+        memory: Remembers,
+        emit: Report,
+        now: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.halts = Halts()
+        self._settings, self._decision, self._memory = settings, decision, memory
+        self._emit, self._now = emit, now
+        self._heard, self._focus = Utterance(0, ""), Focus()
+        self._open: _Open | None = None
+        self._just_stopped = False
+
+    def greet(self) -> None:
+        """Take a first look, and hand the user the first turn."""
+        try:
+            self._observe(())
+            self._say("Hello. What shall I do?")
+        except RequestError as error:
+            self._say(wording.sentence(f"I cannot see yet: {error.outcome.reason}"))
+        self._wait()
+
+    def hear(self, intent: Intent) -> None:
+        self._heard, stopped, self._just_stopped = intent.utterance, self._just_stopped, False
+        try:
+            if intent.kind == IntentKind.STOP:
+                self._stop(stopped)
+            else:
+                self.halts.interrupt(self._heard.id)()
+                self._respond(intent)
+        except RequestError as error:
+            if stopped and error.outcome.status == Status.STOPPED:
+                self._finish(error.outcome, f'I have dropped "{self._heard.text[:60]}" as well.')
+            else:
+                self._finish(error.outcome)
+        except Exception as error:
+            self._open = None
+            self._finish(
+                Outcome(Status.FAILED, Code.INTERNAL, f"I hit an internal error ({error!r:.100})")
+            )
+            raise
+        finally:
+            self._wait()
+
+    def tick(self) -> None:
+        """Call now and then, so that an unanswered question lapses."""
+        if self._open and self._now() - self._open.asked_at > self._settings.question_timeout:
+            self._open = None
+            self._finish(Outcome(Status.FAILED, Code.TIMEOUT, "I got no answer to my question"))
+
+    def _respond(self, intent: Intent) -> None:
+        match intent.kind:
+            case IntentKind.COMMAND if self._open and (answer := _as_answer(intent, self._open)):
+                self._answer(answer, self._open)
+            case IntentKind.COMMAND:
+                self._carry_out(Request(self._heard.text, list(intent.frames)))
+            case IntentKind.QUESTION:
+                self._finish(Outcome(), self._reply(intent.frames[0]))
+            case IntentKind.FRAGMENT if self._open:
+                self._answer(intent.frames[0], self._open)
+            case IntentKind.CANCEL | IntentKind.NO if self._open:
+                self._open = None
+                self._finish(
+                    replace(STOPPED, reason="I was told to leave it"), "All right, I'll leave it."
+                )
+            case IntentKind.CHAT:
+                self._finish(Outcome(), "Hello." if intent.reason == "greeting" else "My pleasure.")
+            case IntentKind.CANCEL | IntentKind.NO | IntentKind.YES if not self._open:
+                self._finish(Outcome(), "All right.")
+            case _:
+                reason = intent.reason or (
+                    "that does not answer my question"
+                    if self._open
+                    else "I did not hear what to do"
+                )
+                outcome = Outcome(Status.NOT_UNDERSTOOD, Code.NOT_UNDERSTOOD, reason)
+                self._finish(
+                    outcome,
+                    wording.setback(outcome)
+                    + ("" if self._open else ' Say "help" for what I can do.'),
+                )
+
+    def _stop(self, already_said: bool) -> None:
+        had_question, self._open = self._open, None
+        if had_question or not already_said:
+            self._finish(STOPPED, "Stopped. I am not moving.")
+        self._just_stopped = False
+
+    def _reply(self, question: Frame) -> str:
+        if question.verb == "help":
+            return wording.HELP
+        if question.verb == "history":
+            return answers.about_the_past(self._memory.recall(1))
+        belief = self._observe([question])
+        text, things = answers.about_the_table(question, belief, References(belief, self._focus))
+        if things and (question.themes or len(things) == 1):
+            self._focus = replace(self._focus, things=tuple(thing.id for thing in things))
+        return text
+
+    def _answer(self, answer: Frame, asked: _Open) -> None:
+        request, (index, slot) = asked.request, asked.question.slot
+        frame, phrase = request.frames[index], answer.themes[0] if answer.themes else None
+        if asked.question.options:
+            belief = self._observe([*request.frames, answer])
+            self._choose(
+                phrase or Phrase("", relation=answer.relation, anchor=answer.goal), asked, belief
+            )
+            return
+        if slot == GOAL and answer.relation in ("", *wording.RELATIONS):
+            request.frames[index] = replace(
+                frame, relation=answer.relation or "on", goal=answer.goal or phrase
+            )
+        elif slot != GOAL and phrase:
+            request.frames[index] = replace(frame, themes=answer.themes)
+        self._carry_out(request)
+
+    def _choose(self, phrase: Phrase, asked: _Open, belief: Belief) -> None:
+        question = asked.question
+        options = [thing for thing in belief.things if thing.id in question.options]
+        if len(options) < len(question.options):  # The table has changed, and so has the question.
+            self._carry_out(asked.request, belief)
+            return
+        found = References(belief, self._focus).candidates(phrase, options)
+        if phrase.determiner == "any":
+            found = found[: max(phrase.count, 1)]
+        several = phrase.determiner in ("all", "them", "any") and question.slot[1] != GOAL
+        if len(found) == 1 or (found and several):
+            asked.request.chosen[question.slot] = tuple(thing.id for thing in found)
+            self._carry_out(asked.request, belief)
+        elif found:
+            text = f"Which one: {wording.choices(found, belief)}?"
+            self._ask(asked.request, QuestionError(text, question.slot, found))
+        else:
+            self._say("That is none of them.")
+            self._ask(asked.request, question)
+
+    def _carry_out(self, request: Request, belief: Belief | None = None) -> None:
+        self._open = None
+        belief = belief or self._observe(request.frames)
+        try:
+            grounded = ground(request, belief, self._focus)
+        except QuestionError as question:
+            self._ask(request, question)
+            return
+        self._focus = grounded.focus
+        result = self._decision.perform(PerformGoal(self._heard.id, grounded.task), self._emit)
+        steps = tuple(fact(step.name, *map(belief.name, step.args)) for step in result.steps)
+        done = f"Done: {grounded.result}." if steps else f"Nothing to do: {grounded.result}."
+        try:
+            self._memory.remember(
+                Episode(self._heard.id, request.text, self._heard.source, result.outcome, steps)
+            )
+        except RequestError as error:
+            self._say(f"I could not keep a record of this: {error.outcome.reason}.")
+        self._finish(result.outcome, done if result.outcome.status == Status.DONE else "")
+
+    def _observe(self, frames: Iterable[Frame]) -> Belief:
+        phrases = [phrase for frame in frames for phrase in frame.phrases() if not is_table(phrase)]
+        nouns = {phrase.noun for phrase in phrases if phrase.noun}
+        adjectives = {word for phrase in phrases for word in phrase.adjectives}
+        words = Words(tuple(sorted(nouns)), tuple(sorted(adjectives)))
+        return self._decision.observe(words, self.halts.interrupt(self._heard.id))
+
+    def _ask(self, request: Request, question: QuestionError) -> None:
+        self._open = _Open(request, question, self._now())
+        self._say(question.text)
+
+    def _finish(self, outcome: Outcome, text: str = "") -> None:
+        self._just_stopped = outcome == STOPPED
+        self._say(text or wording.setback(outcome))
+        self._emit(
+            Event(EventKind.RESULT, outcome.reason, outcome.code, outcome.status, self._heard.id)
+        )
+        if self._open and not self._just_stopped:
+            self._say(self._open.question.text)
+
+    def _say(self, text: str) -> None:
+        self._emit(Event(EventKind.SAID, text, utterance=self._heard.id))
+
+    def _wait(self) -> None:
+        wanted = self._open.question.kind if self._open else "command"
+        self._emit(Event(EventKind.WAITING, name=wanted, utterance=self._heard.id))
+
+
+def _as_answer(intent: Intent, asked: _Open) -> Frame | None:
+    """A whole sentence may answer too: "take the left one", or "put it on the plate"."""
+    if len(intent.frames) != 1 or len((frame := intent.frames[0]).themes) != 1:
+        return None
+    theme, slot = frame.themes[0], asked.question.slot[1]
+    if asked.question.options:
+        vague = not theme.noun and theme.determiner != "it"
+        return frame if frame.verb == "pick" and vague else None
+    if slot == GOAL and frame.goal and theme.determiner in ("it", "them"):
+        return replace(frame, themes=())
+    return None

@@ -1,0 +1,254 @@
+"""From a command's frames to a task about particular objects, or to a question for the user."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tutee_core import geometry
+from tutee_core.dialogue import wording
+from tutee_core.dialogue.references import Focus, References, is_table
+from tutee_core.errors import RequestError, failure, refusal
+from tutee_core.language.intents import Frame, Phrase
+from tutee_core.messages import TABLE, Belief, Code, Literal, Thing, fact
+from tutee_core.planning import tasks
+
+GOAL, WHAT = -1, -2
+Slot = tuple[int, int]
+"""A frame's index, and in it a theme's index, GOAL, or WHAT for a theme that was left out."""
+
+
+@dataclass
+class Request:
+    """A command, with the answers that the user has given about it."""
+
+    text: str
+    frames: list[Frame]
+    chosen: dict[Slot, tuple[str, ...]] = field(default_factory=dict)
+
+
+class QuestionError(Exception):
+    """The command cannot go on without an answer."""
+
+    def __init__(self, text: str, slot: Slot, options: Sequence[Thing] = ()) -> None:
+        super().__init__(text)
+        self.text, self.slot, self.options = text, slot, tuple(thing.id for thing in options)
+
+    @property
+    def kind(self) -> str:
+        return "choice" if self.options else "detail"
+
+
+@dataclass(frozen=True)
+class Grounded:
+    task: tasks.Task
+    result: str
+    """What will be true afterwards, in words."""
+    focus: Focus
+
+
+def ground(request: Request, belief: Belief, focus: Focus) -> Grounded:
+    steps: list[Grounded] = []
+    held = belief.held
+    for readings in _readings(request.frames):
+        errors: list[RequestError] = []
+        for index in readings:
+            try:
+                steps.append(_Clause(request, index, belief, focus, held).ground())
+                break
+            except RequestError as error:
+                errors.append(error)
+        else:
+            raise errors[-1]
+        focus = steps[-1].focus
+        held = focus.things[0] if request.frames[index].verb == "pick" else ""
+    # Holding something is only worth reporting when it is how things end.
+    results = [
+        step.result for step in steps if step is steps[-1] or not step.result.startswith("I ")
+    ]
+    return Grounded(tasks.sequence(*(step.task for step in steps)), wording.listing(results), focus)
+
+
+def _readings(frames: Sequence[Frame]) -> Iterator[range]:
+    starts = [index for index, frame in enumerate(frames) if not frame.alternative]
+    yield from map(range, starts, [*starts[1:], len(frames)])
+
+
+class _Clause:
+    def __init__(
+        self, request: Request, index: int, belief: Belief, focus: Focus, held: str
+    ) -> None:
+        self._chosen, self._index, self._frame = request.chosen, index, request.frames[index]
+        self._belief, self._focus, self._held = belief, focus, held
+        self._references = References(belief, Focus((held,), focus.place) if held else focus)
+
+    def ground(self) -> Grounded:
+        frame = self._frame
+        places = self._places()
+        themes = self._themes(places)
+        if frame.verb == "pick":
+            if len(themes) > 1:
+                raise refusal(Code.IMPOSSIBLE, "I have only one hand, so I can hold only one thing")
+            return self._grounded(
+                [fact("holding", themes[0].id)], f"I am holding {wording.the(themes)}", themes
+            )
+        if frame.verb == "stack" and not frame.goal and len(themes) > 1:
+            return self._tower(themes[0], themes[1:])
+        if frame.verb == "release" or (
+            frame.goal and is_table(frame.goal) and frame.relation in ("in", "on")
+        ):
+            return self._grounded(
+                [fact("on", t.id, TABLE) for t in themes], f"{_are(themes)} on the table", themes
+            )
+        if not frame.goal or is_table(frame.goal):
+            raise QuestionError(f"Where should I put {wording.the(themes)}?", (self._index, GOAL))
+        return self._put(themes, self._place(frame.goal, places, themes))
+
+    def _put(self, themes: list[Thing], place: Thing) -> Grounded:
+        relation, shape = self._frame.relation, place.shape
+        if relation == "in" and not geometry.hollow(shape):
+            raise refusal(
+                Code.IMPOSSIBLE, f"nothing can go in the {place.name}, because it is solid"
+            )
+        if relation not in ("in", "on"):
+            side = "any" if relation == "beside" else relation
+            goal = [fact("beside", thing.id, side, place.id) for thing in themes]
+        elif not geometry.hollow(shape) and not geometry.roomy(shape):
+            return self._tower(place, themes)
+        elif self._frame.verb == "stack" and len(themes) > 1:
+            return self._tower(place, themes)
+        else:
+            relation = "in" if shape.top - shape.floor > wording.DEEP else "on"
+            # Things to stand on go in first, in case the rest have to go on top.
+            ordered = sorted(themes, key=lambda thing: not thing.shape.level)
+            goal = [fact("within", thing.id, place.id) for thing in ordered]
+        result = f"{_are(themes)} {wording.RELATIONS[relation]} the {place.name}"
+        return self._grounded(goal, result, themes, place.id)
+
+    def _tower(self, base: Thing, above: list[Thing]) -> Grounded:
+        goal = [
+            fact("on", upper.id, lower.id)
+            for lower, upper in zip([base, *above], above, strict=False)
+        ]
+        return self._grounded(goal, f"{_are(above)} on the {base.name}", above, base.id)
+
+    @staticmethod
+    def _grounded(
+        goal: list[Literal], result: str, themes: list[Thing], place: str = ""
+    ) -> Grounded:
+        return Grounded(
+            tasks.goal(*goal), result, Focus(tuple(thing.id for thing in themes), place)
+        )
+
+    def _places(self) -> list[Thing]:
+        """What the destination could be."""
+        goal = self._frame.goal
+        if goal is None or is_table(goal):
+            return []
+        if goal.determiner == "it":
+            ids = (*self._focus.things[-1:], self._focus.place)
+            return [thing for thing_id in ids if (thing := self._belief.find(thing_id))]
+        return self._candidates(goal, GOAL)
+
+    def _place(self, goal: Phrase, places: list[Thing], themes: list[Thing]) -> Thing:
+        if goal.determiner in ("it", "there"):
+            if not (places := [place for place in places if place not in themes][:1]):
+                raise QuestionError(
+                    f"Where should I put {wording.the(themes)}?", (self._index, GOAL)
+                )
+        places = [place for place in places if place not in themes] or places
+        if self._frame.relation == "in":
+            places = [place for place in places if geometry.hollow(place.shape)] or places
+        if len(places) > 1 and goal.determiner != "any":
+            raise self._which(goal, places, GOAL)
+        return self._handiest(places)[0]
+
+    def _themes(self, places: list[Thing]) -> list[Thing]:
+        phrases = self._frame.themes
+        if not phrases and self._held and self._frame.verb != "pick":
+            phrases = (Phrase("it", "it"),)
+        if not phrases:
+            if self._frame.verb == "release":
+                raise refusal(Code.IMPOSSIBLE, "I am not holding anything")
+            verb = {"pick": "pick up", "put": "move"}.get(self._frame.verb, self._frame.verb)
+            raise QuestionError(f"What should I {verb}?", (self._index, WHAT))
+        themes: list[Thing] = []
+        for slot, phrase in enumerate(phrases):
+            found = self._candidates(phrase, slot)
+            if (self._index, slot) not in self._chosen:
+                others = [t for t in found if t not in themes and [t] != places]
+                found = self._narrow(phrase, others or found, places, slot)
+            themes += [thing for thing in found if thing not in themes]
+        return themes
+
+    def _narrow(
+        self, phrase: Phrase, found: list[Thing], places: list[Thing], slot: int
+    ) -> list[Thing]:
+        if phrase.determiner in ("it", "them"):
+            return found
+        if not (phrase.noun or phrase.adjectives):  # "Everything" is not the crockery too.
+            found = [thing for thing in found if not geometry.roomy(thing.shape)] or found
+        if len(found) < phrase.count:
+            raise failure(Code.NOT_FOUND, f"I see only {wording.inventory(found)}")
+        if phrase.determiner == "all" and phrase.count in (0, len(found)):
+            return sorted(
+                found, key=lambda t: (t.id != self._held, not t.shape.level, t.shape.bottom)
+            )
+        if len(places) == 1 and self._frame.relation in ("in", "on"):
+            away = [
+                thing for thing in found if places[0].id not in self._references.supports(thing.id)
+            ]
+            found = away if len(away) >= max(phrase.count, 1) else found
+        if phrase.determiner == "any":
+            return self._handiest(found)[: max(phrase.count, 1)]
+        if self._frame.verb != "pick":
+            found = [thing for thing in found if thing.id == self._held] or found
+        if len(found) > 1:
+            raise self._which(phrase, found, slot)
+        return found
+
+    def _candidates(self, phrase: Phrase, slot: int) -> list[Thing]:
+        if (ids := self._chosen.get((self._index, slot))) is not None:
+            found = [thing for thing in self._belief.things if thing.id in ids]
+        else:
+            found = self._references.candidates(phrase)
+        if found or phrase.determiner == "there":
+            return found
+        if phrase.determiner in ("it", "them"):
+            raise QuestionError(f'What do you mean by "{phrase.text}"?', (self._index, WHAT))
+        visible = [thing for thing in self._belief.things if thing.id != self._belief.held]
+        alike = (
+            self._references.candidates(Phrase(noun=phrase.noun), visible) if phrase.noun else []
+        )
+        only = (
+            f", only {wording.inventory(alike)}"
+            if alike and phrase.adjectives and not phrase.anchor
+            else ""
+        )
+        raise failure(Code.NOT_FOUND, f"I don't see {wording.missing(phrase)}{only}")
+
+    def _which(self, phrase: Phrase, options: list[Thing], slot: int) -> QuestionError:
+        name = " ".join([*phrase.adjectives, phrase.noun or "one"])
+        text = f"Which {name} do you mean: {wording.choices(options, self._belief)}?"
+        return QuestionError(text, (self._index, slot), options)
+
+    def _handiest(self, things: list[Thing]) -> list[Thing]:
+        facts = self._belief.facts
+
+        def effort(thing: Thing) -> tuple[bool, bool, bool, float]:
+            usable = fact("reachable", thing.id) in facts and fact("graspable", thing.id) in facts
+            covered = any(f.name == "on" and f.args[1] == thing.id for f in facts)
+            return (
+                thing.id != self._held,
+                not usable,
+                covered,
+                float(np.linalg.norm(geometry.centre(thing.shape))),
+            )
+
+        return sorted(things, key=effort)
+
+
+def _are(things: Sequence[Thing]) -> str:
+    return f"{wording.the(things)} {'is' if len(things) == 1 else 'are'}"

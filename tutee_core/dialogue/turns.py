@@ -1,0 +1,90 @@
+"""Turn-taking between a stream of typed lines and the robot, as `tutee run` does it."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import Protocol
+
+from tutee_core.errors import RequestError
+from tutee_core.language.tokens import is_stop
+from tutee_core.messages import Event, EventKind
+from tutee_core.worlds.edits import SimEdit, is_edit, parse_edit
+
+
+class Robot(Protocol):
+    def tell(self, text: str) -> int: ...
+
+    def edit(self, edit: SimEdit) -> None: ...
+
+
+class Display(Protocol):
+    def taken(self, line: str) -> None:
+        """A line's turn has come."""
+
+    def show(self, event: Event) -> None: ...
+
+
+class Turns:
+    """Lines are taken in order, but a stop or a `/sim` line jumps the queue.
+
+    The display hears that the robot is waiting only when it really is the user's turn. Lines that
+    came before the robot was ready, as piped ones do, each get a turn of their own.
+    """
+
+    def __init__(self, robot: Robot, display: Display) -> None:
+        self._robot, self._display = robot, display
+        self._early: list[str] = []
+        self._queue: deque[tuple[str, bool]] = deque()
+        self._unanswered: set[int] = set()
+        self._waiting: Event | None = None
+
+    @property
+    def idle(self) -> bool:
+        return self._waiting is not None and not self._unanswered
+
+    def typed(self, line: str, own_turn: bool = False) -> None:
+        if self._waiting is None:
+            self._early.append(line)
+        elif is_edit(line):
+            self._edit(line)
+            if self.idle:
+                self._display.show(self._waiting)
+        elif self.idle or is_stop(line[:10_000]):
+            while self._queue:  # The stop overrides these, and the robot says so.
+                self._send(self._queue.popleft()[0])
+            self._send(line)
+        else:
+            self._queue.append((line, own_turn))
+
+    def heard(self, event: Event) -> None:
+        if event.kind != EventKind.WAITING:
+            self._display.show(event)
+            return
+        self._waiting = event
+        self._unanswered.discard(event.utterance)
+        if self._unanswered:
+            return
+        if not self._queue or self._queue[0][1]:
+            self._display.show(event)
+        if self._queue:
+            self._send(self._queue.popleft()[0])
+        while self._early:
+            self.typed(self._early.pop(0), own_turn=True)
+
+    def _send(self, line: str) -> None:
+        self._display.taken(line)
+        self._unanswered.add(self._robot.tell(line))
+
+    def _edit(self, line: str) -> None:
+        self._display.taken(line)
+        try:
+            self._robot.edit(parse_edit(line))
+        except RequestError as error:
+            outcome = error.outcome
+            self._display.show(
+                Event(EventKind.SAID, f"The simulator refused that: {outcome.reason}")
+            )
+            if self.idle:
+                self._display.show(
+                    Event(EventKind.RESULT, outcome.reason, outcome.code, outcome.status)
+                )

@@ -1,0 +1,110 @@
+"""The memory node's logic: one SQLite file in the home folder."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tutee_core.errors import InputError, failure
+from tutee_core.messages import Code, Episode, Outcome, Status, fact
+from tutee_core.paths import default_home
+
+APPLICATION_ID = int.from_bytes(b"Tute")
+MIGRATIONS = (
+    # The statement at index n takes a store from version n to n + 1. Never edit one; add another.
+    """CREATE TABLE episode (
+        id INTEGER PRIMARY KEY,
+        heard_ns INTEGER NOT NULL,
+        text TEXT NOT NULL,
+        source TEXT NOT NULL,
+        status TEXT NOT NULL,
+        code TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        steps TEXT NOT NULL  -- JSON: for each action, its name and then its arguments.
+    )""",
+)
+
+
+class Store:
+    def __init__(self, home: str) -> None:
+        self.path = (Path(home).expanduser() if home else default_home()) / "memory.sqlite"
+        self._lock = threading.Lock()
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(self.path, check_same_thread=False)
+            self._migrate()
+        except OSError as error:
+            raise InputError(
+                f"cannot use {self.path.parent} as the home folder: {error.strerror}"
+            ) from None
+        except sqlite3.Error as error:
+            raise InputError(f"cannot open {self.path}: {error}. It was left as it is") from None
+
+    def remember(self, episode: Episode) -> None:
+        outcome = episode.outcome
+        steps = json.dumps([[step.name, *step.args] for step in episode.steps])
+        row = (
+            episode.utterance,
+            episode.text,
+            episode.source,
+            outcome.status,
+            outcome.code,
+            outcome.reason,
+        )
+        with self._transaction():
+            self._db.execute(
+                "INSERT INTO episode VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (*row, steps)
+            )
+
+    def recall(self, limit: int) -> list[Episode]:
+        """Newest first."""
+        with self._transaction():
+            rows = self._db.execute(
+                "SELECT * FROM episode ORDER BY id DESC LIMIT ?", (limit,)
+            ).fetchall()
+        return [
+            Episode(
+                heard,
+                text,
+                source,
+                Outcome(Status(status), Code(code), reason),
+                tuple(fact(*step) for step in json.loads(steps)),
+            )
+            for _, heard, text, source, status, code, reason, steps in rows
+        ]
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self._lock, self._db:
+                yield
+        except sqlite3.Error as error:
+            raise failure(Code.STORAGE, f"{self.path}: {error}") from None
+
+    def _migrate(self) -> None:
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            owner, version = (
+                self._db.execute(f"PRAGMA {key}").fetchone()[0]
+                for key in ("application_id", "user_version")
+            )
+            if (
+                owner != APPLICATION_ID
+                and self._db.execute("SELECT 1 FROM sqlite_master").fetchone()
+            ):
+                raise InputError(f"{self.path} is another program's database. It was left as it is")
+            if version > len(MIGRATIONS):
+                raise InputError(
+                    f"{self.path} has format {version}, from a newer Tutee. Upgrade, or use another home"
+                )
+            for number, statement in enumerate(MIGRATIONS[version:], version + 1):
+                self._db.execute(statement)
+                self._db.execute(f"PRAGMA user_version = {number}")
+                self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")

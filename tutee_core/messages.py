@@ -1,0 +1,188 @@
+"""What the parts say to each other. Each class mirrors its namesake in `msgs/`, which documents it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+TABLE = "table"
+
+
+class Status(StrEnum):
+    STARTED = "started"
+    DONE = "done"
+    FAILED = "failed"
+    REFUSED = "refused"
+    STOPPED = "stopped"
+    NOT_UNDERSTOOD = "not_understood"
+
+
+class Code(StrEnum):
+    """Why a call did not end as done."""
+
+    NONE = ""
+    STOPPED = "stopped"
+    NOT_UNDERSTOOD = "not_understood"
+    NOT_FOUND = "not_found"
+    IMPOSSIBLE = "impossible"
+    INVALID = "invalid"
+    BUSY = "busy"
+    OUT_OF_REACH = "out_of_reach"
+    BLOCKED = "blocked"
+    NO_ROOM = "no_room"
+    MISSED = "missed"
+    DROPPED = "dropped"
+    WORLD_CHANGED = "world_changed"
+    GAVE_UP = "gave_up"
+    STALE = "stale"
+    CAMERA = "camera"
+    CONTROLLER = "controller"
+    TIMEOUT = "timeout"
+    STORAGE = "storage"
+    INTERNAL = "internal"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status = Status.DONE
+    code: Code = Code.NONE
+    reason: str = ""
+    culprits: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Utterance:
+    id: int
+    text: str
+    source: str = "owner"
+    truncated: bool = False
+
+
+@dataclass(frozen=True, order=True)
+class Literal:
+    name: str
+    args: tuple[str, ...] = ()
+    negated: bool = False
+
+    def __str__(self) -> str:
+        return f"{'not ' if self.negated else ''}{self.name}({', '.join(self.args)})"
+
+
+def fact(name: str, *args: str) -> Literal:
+    return Literal(name, args)
+
+
+@dataclass(frozen=True)
+class Shape:
+    outline: tuple[float, ...]
+    body: tuple[float, ...]
+    bottom: float
+    top: float
+    floor: float
+    level: bool = True
+
+
+@dataclass(frozen=True)
+class Match:
+    word: str
+    fit: float
+
+
+@dataclass(frozen=True)
+class Thing:
+    id: str
+    noun: str
+    colour: str
+    shape: Shape
+    visible: bool = True
+    matches: tuple[Match, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.colour} {self.noun}"
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words that a look should score against each object."""
+
+    nouns: tuple[str, ...] = ()
+    adjectives: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class LookRequest(Words):
+    held: str = ""
+    placed: str = ""
+    placed_at: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sighting:
+    stamp: float
+    things: tuple[Thing, ...]
+    table: float
+    gap: float
+
+
+@dataclass(frozen=True)
+class Belief:
+    version: int = 0
+    stamp: float = 0.0
+    things: tuple[Thing, ...] = ()
+    facts: tuple[Literal, ...] = ()
+    table: float = 0.0
+    held: str = ""
+
+    def find(self, thing_id: str) -> Thing | None:
+        return next((thing for thing in self.things if thing.id == thing_id), None)
+
+    def name(self, term: str) -> str:
+        """An object's name in words. Any other term is its own name."""
+        thing = self.find(term)
+        return thing.name if thing else term
+
+
+class EventKind(StrEnum):
+    SAID = "said"
+    ACTION = "action"
+    RESULT = "result"
+    WAITING = "waiting"
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: EventKind
+    text: str = ""
+    name: str = ""
+    status: str = ""
+    utterance: int = 0
+
+
+@dataclass(frozen=True)
+class ExecuteGoal:
+    utterance: int
+    step: Literal
+    belief: int
+
+
+@dataclass(frozen=True)
+class ExecuteResult:
+    outcome: Outcome
+    held: str = ""
+    placed_at: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class PerformResult:
+    outcome: Outcome
+    steps: tuple[Literal, ...] = ()
+
+
+@dataclass(frozen=True)
+class Episode:
+    utterance: int
+    text: str
+    source: str
+    outcome: Outcome
+    steps: tuple[Literal, ...] = ()

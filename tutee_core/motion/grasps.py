@@ -1,0 +1,72 @@
+"""Ways to take hold of a shape from above."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tutee_core import geometry
+from tutee_core.messages import Shape
+from tutee_core.motion.profile import Gripper
+from tutee_core.motion.trajectory import Array
+
+PLAY = 0.008
+"""Room for error between each finger and the object."""
+SHALLOW = 0.013
+"""The least depth below an object's top at which the fingers still hold."""
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A pose of the tool, pointing down, and how far the fingers are open there."""
+
+    position: Array
+    yaw: float
+    gap: float
+
+
+def turn_from_rest(position: Array, yaw: float) -> float:
+    """How far the wrist is turned: at rest the fingers close across the line from the base."""
+    return math.remainder(yaw - math.atan2(position[1], position[0]) + math.pi / 2, math.tau)
+
+
+def grasps(shape: Shape, gripper: Gripper) -> list[Spot]:
+    """The best first. None when it is too wide or too flat for this gripper."""
+    wide = geometry.width(shape) > gripper.stroke - PLAY
+    spots = _by_rim(shape, gripper) if wide else _across(shape, gripper)
+    easy = (spot for spot in spots if abs(turn_from_rest(spot.position, spot.yaw)) <= 1.6)
+    return sorted(easy, key=lambda s: (s.position[2], abs(turn_from_rest(s.position, s.yaw))))
+
+
+def _across(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
+    body, outline = geometry.polygon(shape.body), geometry.polygon(shape.outline)
+    middle, (short, long), angle = geometry.box(body)
+    has_faces = cv2.contourArea(body.astype(np.float32)) > 0.88 * short * long or long > 1.3 * short
+    halfway, high = (shape.top + shape.bottom) / 2, shape.top - SHALLOW
+    if shape.level or geometry.hollow(shape):
+        heights = {max(halfway, shape.top - gripper.depth), max(high, halfway)}
+    else:  # A ball is held at its equator, and a bottle by its neck.
+        heights = {halfway if halfway > shape.top - gripper.depth else high}
+    for yaw in angle + np.arange(0, math.tau, math.pi / (2 if has_faces else 8)):
+        across = geometry.heading(yaw)
+        span, with_handle = np.ptp(body @ across), np.ptp(outline @ across)
+        if span < gripper.stroke - PLAY and with_handle < span + PLAY / 2:
+            gap = min(span + 2 * PLAY, gripper.stroke)
+            for height in heights:
+                yield Spot(np.r_[middle, max(height, shape.bottom + gripper.tip + 0.002)], yaw, gap)
+
+
+def _by_rim(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
+    height = shape.top - SHALLOW / 2
+    if not geometry.hollow(shape) or height - gripper.tip < shape.floor + 0.01:
+        return
+    middle, rim = geometry.centre(shape), geometry.polygon(shape.body)
+    for outward in np.arange(0, math.tau, math.pi / 8):
+        direction = geometry.heading(outward)
+        wall = middle + direction * (((rim - middle) @ direction).max() - 0.6 * geometry.WALL)
+        for yaw in (outward, outward + math.pi):
+            yield Spot(np.r_[wall, height], yaw, geometry.WALL + 3 * PLAY)

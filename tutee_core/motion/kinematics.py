@@ -1,0 +1,96 @@
+"""The arm's kinematics and collision shapes, read from its URDF by Pinocchio."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import pinocchio as pin
+from numpy.typing import ArrayLike, NDArray
+
+from tutee_core.motion.profile import Profile, package_dirs, resolve
+from tutee_core.motion.trajectory import Array
+
+LIMIT_MARGIN = 0.03
+
+
+def pointing_down(position: ArrayLike, yaw: float) -> Array:
+    """The tool's pose when its fingers point down and close along the heading `yaw`."""
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    pose = np.array([[-sin, cos, 0, 0], [cos, sin, 0, 0], [0, 0, -1, 0], [0, 0, 0, 1.0]])
+    pose[:3, 3] = position
+    return pose
+
+
+def yaw_of(pose: Array) -> float:
+    return math.atan2(pose[1, 1], pose[0, 1])
+
+
+class Kinematics:
+    """Joint vectors are in the profile's order, and poses are 4x4 in the base frame.
+
+    It keeps scratch data, so one thread uses it at a time.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile, urdf = profile, str(resolve(profile.urdf))
+        self.model = model = pin.buildModelFromUrdf(urdf)
+        self.shapes = pin.buildGeomFromUrdf(
+            model, urdf, pin.COLLISION, package_dirs=[str(path) for path in package_dirs()]
+        )
+        self._data, self._shape_data = model.createData(), self.shapes.createData()
+        self._tool = model.getFrameId(profile.tool_frame)
+        joints = [model.joints[model.getJointId(name)] for name in profile.joints]
+        self._arm = np.array([joint.idx_q for joint in joints])
+        self._columns = np.array([joint.idx_v for joint in joints])
+        self.wrist = joints[-1].id
+        self.low = model.lowerPositionLimit[self._arm] + LIMIT_MARGIN
+        self.high = model.upperPositionLimit[self._arm] - LIMIT_MARGIN
+        self.max_speed: Array = model.velocityLimit[self._columns] * profile.speed
+        self.home = np.array(profile.home)
+        for shape in self.shapes.geometryObjects:
+            shape.geometry.computeLocalAABB()
+        bounds = [shape.geometry.aabb_local for shape in self.shapes.geometryObjects]
+        self.boxes = [(np.array(box.min_), np.array(box.max_)) for box in bounds]
+
+    def configuration(self, joints: Array, gap: float = 0.0) -> Array:
+        """Pinocchio's vector, in which every joint that is not the arm's is a finger."""
+        full = np.full(self.model.nq, self.profile.gripper.position(gap))
+        full[self._arm] = joints
+        return full
+
+    def tool_pose(self, joints: Array) -> Array:
+        pin.forwardKinematics(self.model, self._data, self.configuration(joints))
+        return np.array(pin.updateFramePlacement(self.model, self._data, self._tool).homogeneous)
+
+    def solve(self, pose: Array, seed: Array) -> Array | None:
+        """Joints near `seed` that put the tool at `pose`, by damped least squares."""
+        target, joints, damping = pin.SE3(pose), seed, 1e-4 * np.eye(6)
+        for _ in range(40):
+            full = self.configuration(joints)
+            pin.forwardKinematics(self.model, self._data, full)
+            tool = pin.updateFramePlacement(self.model, self._data, self._tool)
+            error = pin.log6(tool.actInv(target)).vector
+            if error @ error < 1e-8:
+                return joints
+            jacobian = pin.computeFrameJacobian(self.model, self._data, full, self._tool, pin.LOCAL)
+            jacobian = jacobian[:, self._columns]
+            step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + damping, error)
+            step *= min(1.0, 0.5 / max(np.abs(step).max(), 1e-9))
+            joints = np.minimum(np.maximum(joints + step, self.low), self.high)
+        return None
+
+    def covers(self, points: Array, joints: Array, gap: float, margin: float) -> NDArray[np.bool_]:
+        """Which points are the robot itself: within `margin` of a link's bounding box."""
+        full = self.configuration(joints, gap)
+        pin.updateGeometryPlacements(self.model, self._data, self.shapes, self._shape_data, full)
+        inside = np.zeros(len(points), dtype=bool)
+        x, y, z = np.ascontiguousarray(points.T)
+        for (low, high), placement in zip(self.boxes, self._shape_data.oMg, strict=True):
+            rotation, half = placement.rotation, (high - low) / 2 + margin
+            middle, reach = placement.act((low + high) / 2), np.abs(rotation) @ half
+            near = np.flatnonzero(np.abs(z - middle[2]) < reach[2])
+            near = near[np.abs(x[near] - middle[0]) < reach[0]]
+            near = near[np.abs(y[near] - middle[1]) < reach[1]]
+            inside[near] |= (np.abs((points[near] - middle) @ rotation) < half).all(axis=1)
+        return inside

@@ -1,0 +1,95 @@
+"""An image-text model of SigLIP's kind, run through transformers."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutee_core.errors import InputError
+from tutee_core.paths import cache_dir
+from tutee_core.perception.images import Colour
+
+Vectors = NDArray[np.float32]
+"""Unit vectors, one a row."""
+
+BATCH = 8
+_log = logging.getLogger(__name__)
+
+
+def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
+    """From the local cache when it is there, so that a start needs no network."""
+    with suppress(OSError, TypeError, ValueError):
+        return loader.from_pretrained(name, local_files_only=True, **options)
+    _log.warning("Downloading %s. This happens once.", name)
+    try:
+        return loader.from_pretrained(name, **options)
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise InputError(f"cannot load the vision model '{name}': {cause}") from None
+
+
+class Encoder:
+    """Puts pictures and phrases in one space. Phrases are slow, so they are cached on disk."""
+
+    def __init__(self, name: str) -> None:
+        import torch  # Seconds to import, and only this class needs them.
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self._torch, self._name = torch, name
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._model = load_pretrained(transformers.AutoModel, name).eval().to(self._device)
+        if not self._model.config.model_type.startswith("siglip"):
+            raise InputError(f"the vision model '{name}' is not a SigLIP model")
+        self._tokenizer = load_pretrained(transformers.AutoTokenizer, name)
+        self.sharpness = float(self._model.logit_scale.detach().exp())
+        """Turns a difference of cosines into a difference of log odds."""
+        weights = self._model.text_model.head.bias.detach().cpu().numpy().tobytes()
+        self._cache = cache_dir() / "phrases" / hashlib.sha256(weights).hexdigest()[:16]
+
+    def images(self, crops: Sequence[Colour]) -> Vectors:
+        """Square RGB crops of one size, which need not be the size that the model was trained at."""
+        pixels = self._torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2) / 127.5 - 1
+        return self._encode(self._model.vision_model, pixels, interpolate_pos_encoding=True)
+
+    def phrases(self, texts: Sequence[str]) -> Vectors:
+        known = {text: self._read(text) for text in texts}
+        if new := [text for text, vector in known.items() if vector is None]:
+            tokens = self._tokenizer(
+                new, padding="max_length", max_length=64, truncation=True, return_tensors="pt"
+            )
+            vectors = self._encode(self._model.text_model, tokens["input_ids"])
+            for text, vector in zip(new, vectors, strict=True):
+                known[text] = vector
+                self._write(text, vector)
+        return np.array([known[text] for text in texts])
+
+    def _encode(self, tower: Any, inputs: Any, **options: Any) -> Vectors:
+        with self._torch.inference_mode():
+            batches = inputs.to(self._device).split(BATCH)
+            vectors = self._torch.cat([tower(batch, **options).pooler_output for batch in batches])
+            return np.asarray(self._torch.nn.functional.normalize(vectors, dim=-1).cpu().numpy())
+
+    def _file(self, text: str) -> Path:
+        return self._cache / f"{hashlib.sha256(text.encode()).hexdigest()[:32]}.npy"
+
+    def _read(self, text: str) -> Vectors | None:
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(self._file(text)))
+        return None
+
+    def _write(self, text: str, vector: Vectors) -> None:
+        draft = self._cache / f"draft{os.getpid()}.npy"
+        with suppress(OSError):  # A cache that cannot be written costs only time.
+            self._cache.mkdir(parents=True, exist_ok=True)
+            np.save(draft, vector)
+            draft.replace(self._file(text))

@@ -1,0 +1,126 @@
+"""Names objects with an open-vocabulary model, and scores other people's words against them.
+
+The model's absolute scores cannot prove that something is absent. So a word is judged against its
+rivals: "green" fits an object only about as well as it beats the best colour for that object.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tutee_core import geometry
+from tutee_core.messages import Match, Shape, Words
+from tutee_core.perception.cloud import Cloud, Pixels
+from tutee_core.perception.encoder import Encoder, Vectors
+from tutee_core.perception.images import Colour
+from tutee_core.perception.shapes import measure
+from tutee_core.settings import PerceptionSettings
+from tutee_core.vocabulary import Entry, Vocabulary, headword, load_vocabulary
+
+PROMPTS = ("a photo of a {}.", "a 3d render of a {}.")
+BACKDROP = (205, 195, 175)
+CROP_MARGIN = 1.35
+ODD_PROPORTIONS = 5.0
+"""The log odds that a noun loses for an object outside its usual proportions."""
+
+
+@dataclass(frozen=True)
+class Appearance:
+    embedding: Vectors
+    nouns: dict[str, float]
+    colours: dict[str, float]
+    """The log odds of each word of the vocabulary."""
+
+    @property
+    def noun(self) -> str:
+        return max(self.nouns, key=self.nouns.__getitem__)
+
+    @property
+    def colour(self) -> str:
+        return max(self.colours, key=self.colours.__getitem__)
+
+    @property
+    def name(self) -> str:
+        return f"{self.colour} {self.noun}"
+
+
+def crop(cloud: Cloud, pixels: Pixels, size: int) -> Colour:
+    """The object alone on a plain backdrop, with any gaps that other things hide painted over."""
+    rows, columns = np.divmod(pixels, cloud.width)
+    side = round(max(np.ptp(rows), np.ptp(columns)) * CROP_MARGIN) + 4
+    top, left = ((axis.min() + axis.max() - side) // 2 for axis in (rows, columns))
+    picture, own = np.full((side, side, 3), BACKDROP, np.uint8), np.zeros((side, side), np.uint8)
+    picture[rows - top, columns - left], own[rows - top, columns - left] = cloud.colour[pixels], 1
+    outline = cv2.convexHull(np.stack([columns - left, rows - top], axis=1).astype(np.int32))
+    gap_rows, gap_columns = np.nonzero(cv2.fillConvexPoly(np.zeros_like(own), outline, (1,)) > own)
+    gaps = (gap_rows + top) * cloud.width + gap_columns + left
+    if (hidden := cloud.points(gaps)[:, 2] > cloud.table + 0.01).sum() > 0.02 * len(pixels):
+        own[:] = 0
+        own[gap_rows[hidden], gap_columns[hidden]] = 1
+        picture = cv2.inpaint(picture, own, 3, cv2.INPAINT_TELEA).astype(np.uint8)
+    smooth = cv2.GaussianBlur(picture, (3, 3), 0.6)
+    return cv2.resize(smooth, (size, size), interpolation=cv2.INTER_CUBIC).astype(np.uint8)
+
+
+class Labeller:
+    def __init__(self, encoder: Encoder, vocabulary: Vocabulary, crop_size: int) -> None:
+        self._encoder, self._vocabulary, self._crop_size = encoder, vocabulary, crop_size
+        self._nouns = {
+            word: self._vectors((word, *entry.also)) for word, entry in vocabulary.nouns.items()
+        }
+        self._colours = {word: self._vectors([f"{word} object"]) for word in vocabulary.colours}
+
+    def describe(self, cloud: Cloud, segments: Sequence[Pixels]) -> list[Appearance]:
+        if not segments:
+            return []
+        embeddings = self._encoder.images([crop(cloud, part, self._crop_size) for part in segments])
+        shapes = (measure(cloud.points(part)) for part in segments)
+        return [self._judge(*pair) for pair in zip(embeddings, shapes, strict=True)]
+
+    def matches(self, appearance: Appearance, words: Words) -> Iterator[Match]:
+        roles = (
+            (words.nouns, self._vocabulary.nouns, appearance.nouns, "{}"),
+            (words.adjectives, self._vocabulary.colours, appearance.colours, "{} object"),
+        )
+        for asked, entries, rivals, phrase in roles:
+            for word in asked:
+                if head := headword(word, entries):
+                    odds = rivals[head]
+                else:
+                    odds = self._odds(appearance.embedding, self._vectors([phrase.format(word)]))
+                yield Match(word, math.exp(min(odds - max(rivals.values()), 0)))
+
+    def _judge(self, embedding: Vectors, shape: Shape) -> Appearance:
+        nouns = {
+            word: self._odds(embedding, self._nouns[word]) - _implausibility(entry, shape)
+            for word, entry in self._vocabulary.nouns.items()
+        }
+        colours = {word: self._odds(embedding, vectors) for word, vectors in self._colours.items()}
+        return Appearance(embedding, nouns, colours)
+
+    def _odds(self, embedding: Vectors, names: Vectors) -> float:
+        return float((names @ embedding).max()) * self._encoder.sharpness
+
+    def _vectors(self, names: Sequence[str]) -> Vectors:
+        vectors = self._encoder.phrases(
+            [prompt.format(name) for name in names for prompt in PROMPTS]
+        )
+        summed = vectors.reshape(len(names), len(PROMPTS), -1).sum(axis=1)
+        return np.asarray(summed / np.linalg.norm(summed, axis=1, keepdims=True))
+
+
+def load_labeller(settings: PerceptionSettings) -> Labeller:
+    vocabulary = load_vocabulary(settings.vocabulary)
+    return Labeller(Encoder(settings.model), vocabulary, settings.crop_size)
+
+
+def _implausibility(entry: Entry, shape: Shape) -> float:
+    # Its longer side, since an object that is partly hidden still shows that.
+    across = geometry.box(geometry.polygon(shape.body))[1][1]
+    low, high = entry.height
+    return 0.0 if low * across <= shape.top - shape.bottom <= high * across else ODD_PROPORTIONS

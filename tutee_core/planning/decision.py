@@ -1,0 +1,204 @@
+"""The decision node's logic: it owns belief, and runs one task at a time."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from tutee_core.clock import Halts, Interrupt, never
+from tutee_core.errors import RequestError, check, failure
+from tutee_core.messages import (
+    Belief,
+    Code,
+    Event,
+    ExecuteGoal,
+    ExecuteResult,
+    Literal,
+    LookRequest,
+    Outcome,
+    PerformResult,
+    Sighting,
+    Status,
+    Words,
+    fact,
+)
+from tutee_core.motion.profile import EMPTY_GAP, Profile
+from tutee_core.planning import controller
+from tutee_core.planning.belief import believe
+from tutee_core.planning.planner import Planner
+from tutee_core.planning.tasks import Condition, PerformGoal
+from tutee_core.settings import DecisionSettings
+
+FRESH = 0.5
+"""Seconds for which a look can stand in for the first look of a task."""
+PAUSE = 0.3
+SPARE_STEPS = 16
+"""Beyond a goal's first plan, for clearing up after surprises."""
+_WORTH_RETRYING = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
+
+Report = Callable[[Event], None]
+Look = Callable[[LookRequest, Interrupt], Sighting]
+Execute = Callable[[ExecuteGoal, Report, Callable[[], bool]], ExecuteResult]
+
+
+class Decision:
+    def __init__(
+        self,
+        profile: Profile,
+        planner: Planner,
+        settings: DecisionSettings,
+        look: Look,
+        execute: Execute,
+        publish: Callable[[Belief], None],
+    ) -> None:
+        self.halts, self.belief, self.planner, self.settings = Halts(), Belief(), planner, settings
+        self._profile, self._look, self._execute, self._publish = profile, look, execute, publish
+        self._hints, self._looked_at = LookRequest(), 0
+        self._busy, self._updating = threading.Lock(), threading.Lock()
+
+    def observe(self, words: Words = Words(), interrupt: Interrupt = never) -> Belief:  # noqa: B008
+        """Look, and publish the new belief."""
+        began, hints = time.time_ns(), self._hints
+        sighting = self._look(
+            replace(hints, nouns=words.nouns, adjectives=words.adjectives), interrupt
+        )
+        if hints.held and sighting.gap < EMPTY_GAP:
+            self._hints = LookRequest()
+            return self.observe(words, interrupt)
+        with self._updating:
+            if self._hints is hints:
+                self._hints, self._looked_at = LookRequest(held=hints.held), began
+            # From the clock, so that versions keep rising when this node is started again.
+            version = max(self.belief.version + 1, began)
+            self.belief = belief = believe(sighting, hints.held, version, self._profile)
+            self._publish(belief)
+        return belief
+
+    def perform(
+        self, goal: PerformGoal, report: Report, cancelled: Callable[[], bool] = bool
+    ) -> PerformResult:
+        if not self._busy.acquire(blocking=False):
+            return PerformResult(Outcome(Status.REFUSED, Code.BUSY, "I am busy with another task"))
+        run = _Run(
+            self, goal.utterance, report, cancelled, self.halts.interrupt(goal.utterance, cancelled)
+        )
+        try:
+            automaton = controller.compile_task(goal.task)
+            after_the_line = 0 < goal.utterance < self._looked_at
+            if not after_the_line or time.time_ns() - self.belief.version > FRESH * 1e9:
+                self.observe(interrupt=run.interrupt)
+            controller.run(automaton, run)
+        except RequestError as error:
+            return PerformResult(error.outcome, tuple(run.steps))
+        finally:
+            self._busy.release()
+        return PerformResult(Outcome(), tuple(run.steps))
+
+    def execute(self, step: Literal, run: _Run) -> Outcome:
+        """Have the executor do one action, and note what that did to the hand."""
+        run.interrupt()
+        goal = ExecuteGoal(run.utterance, step, self.belief.version)
+        result = self._execute(goal, run.report, run.cancelled)
+        placed = self._hints.held if result.placed_at else ""
+        self._hints = LookRequest(held=result.held, placed=placed, placed_at=result.placed_at)
+        self._looked_at = 0
+        return result.outcome
+
+
+@dataclass
+class _Run:
+    """One task on its way: the world as its controller sees it."""
+
+    decision: Decision
+    utterance: int
+    report: Report
+    cancelled: Callable[[], bool]
+    interrupt: Interrupt
+    steps: list[Literal] = field(default_factory=list)
+    _learned: set[Literal] = field(default_factory=set)
+    """What the executor found out by trying."""
+    _names: dict[str, str] = field(default_factory=dict)
+    _waited: float = 0.0
+
+    def facts(self) -> set[Literal]:
+        self.interrupt()
+        seen = {*self.decision.belief.facts, *self._learned}
+        return seen | self.decision.planner.state(seen)
+
+    def pause(self) -> None:
+        if self._waited > (limit := self.decision.settings.wait_timeout):
+            raise failure(Code.TIMEOUT, f"what I was waiting for did not happen in {limit:g} s")
+        began = time.monotonic()
+        time.sleep(PAUSE)
+        self.decision.observe(interrupt=self.interrupt)
+        self._waited += time.monotonic() - began
+
+    def act(self, step: Literal) -> None:
+        check(self._try(step))
+
+    def achieve(self, goal: Condition) -> None:
+        """Plan, take the first step, look, and plan again, until the goal is seen to hold."""
+        plan, setbacks = self._plan(goal), 0
+        for _ in range(len(plan) + SPARE_STEPS):
+            if not plan:
+                return
+            outcome = self._try(plan[0])
+            if outcome.code in _WORTH_RETRYING:
+                if (setbacks := setbacks + 1) >= self.decision.settings.attempts:
+                    raise failure(outcome.code, f"{outcome.reason}, and I tried {setbacks} times")
+            elif not self._learn(plan[0], outcome):
+                check(outcome)
+            plan = self._plan(goal)
+        if plan:
+            raise failure(
+                Code.GAVE_UP, "things kept ending up somewhere other than where I put them"
+            )
+
+    def _plan(self, goal: Condition) -> list[Literal]:
+        belief = self.decision.belief
+        self._names |= {thing.id: thing.name for thing in belief.things}
+        for term in (term for literal in goal for term in literal.args):
+            if term in self._names and not belief.find(term):
+                raise failure(Code.NOT_FOUND, f"I no longer see the {self._names[term]}")
+        known = {literal for literal in self._learned if all(map(belief.find, literal.args))}
+        return self.decision.planner.plan(
+            goal, [*belief.facts, *known], belief.name, self.interrupt
+        )
+
+    def _try(self, step: Literal) -> Outcome:
+        outcome = self.decision.execute(step, self)
+        if outcome.status == Status.DONE:
+            self.steps.append(step)
+        if outcome.status == Status.DONE or outcome.code in (
+            *_WORTH_RETRYING,
+            Code.BLOCKED,
+            Code.NO_ROOM,
+        ):
+            held = self.decision.observe(interrupt=self.interrupt).held
+            self._learned -= {
+                f for f in self._learned if f.name == "obstructs" and f.args[0] == held
+            }
+        return outcome
+
+    def _learn(self, step: Literal, outcome: Outcome) -> bool:
+        """Turn "there is no room" into facts. Return whether they are news to the planner."""
+        target, facts = step.args[-1], self.decision.belief.facts
+        if outcome.code not in (Code.BLOCKED, Code.NO_ROOM) or not self.decision.belief.find(
+            target
+        ):
+            return False
+        # What was put in a container on purpose is not cleared out to make room for more.
+        inside = any(fact("on", culprit, target) in facts for culprit in outcome.culprits)
+        if step.name == "place" and (inside or outcome.code == Code.NO_ROOM):
+            found = {fact("full", target)}
+        else:
+            found = {
+                fact("obstructs", culprit, target)
+                for culprit in outcome.culprits
+                if culprit != target
+            }
+        news = not found <= self._learned
+        self._learned |= found
+        return news

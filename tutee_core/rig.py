@@ -1,0 +1,170 @@
+"""The nodes' logic wired together in one process around a simulator, for tests and benchmarks.
+
+It only connects: every call that would cross a topic, a service or an action is a direct one.
+Simulated time passes while some part waits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tutee_core.control.executor import Executor
+from tutee_core.dialogue.dialogue import Dialogue
+from tutee_core.language.intake import Intake
+from tutee_core.language.parser import Parser
+from tutee_core.memory.store import Store
+from tutee_core.messages import Event, Utterance
+from tutee_core.motion.profile import panda
+from tutee_core.motion.trajectory import Trajectory
+from tutee_core.perception.images import RawImage
+from tutee_core.perception.labels import Labeller
+from tutee_core.perception.perception import Perception
+from tutee_core.planning.decision import Decision
+from tutee_core.planning.domain import tabletop
+from tutee_core.planning.planner import Planner
+from tutee_core.settings import (
+    DecisionSettings,
+    DialogueSettings,
+    IntakeSettings,
+    PerceptionSettings,
+)
+from tutee_core.vocabulary import load_vocabulary
+from tutee_core.worlds.camera import RgbdCamera
+from tutee_core.worlds.scene import Scene
+from tutee_core.worlds.servos import Command, Progress
+from tutee_core.worlds.simulator import Simulator
+
+
+@dataclass
+class _SteppingClock:
+    simulator: Simulator
+    step: Callable[[], None]
+
+    def now(self) -> float:
+        return self.simulator.time
+
+    def wall(self) -> float:
+        return self.simulator.time
+
+    def wait(self, until: Callable[[], bool], timeout: float) -> bool:
+        deadline = self.now() + timeout
+        while not until():
+            if self.now() >= deadline:
+                return False
+            self.step()
+        return True
+
+
+@dataclass
+class _Goal:
+    command: Command
+
+    @property
+    def ended(self) -> bool:
+        return self.command.progress is not Progress.ACTIVE
+
+    @property
+    def error(self) -> str:
+        return self.command.error
+
+    def cancel(self) -> None:
+        self.command.cancel()
+
+
+@dataclass
+class SimControllers:
+    simulator: Simulator
+
+    def follow(self, trajectory: Trajectory) -> _Goal:
+        return _Goal(self.simulator.arm.follow(trajectory))
+
+    def grip(self, position: float, effort: float) -> _Goal:
+        return _Goal(self.simulator.grip(position, effort))
+
+
+class Rig:
+    """`on_step` and `on_event` let a test act in the middle of a request."""
+
+    def __init__(self, scene: Scene, labeller: Labeller, home: str) -> None:
+        profile = panda()
+        self.events: list[Event] = []
+        self.on_step: Callable[[], None] = lambda: None
+        self.on_event: Callable[[Event], None] = lambda _: None
+        self.simulator = simulator = Simulator(profile, scene)
+        self.controllers, self.memory = SimControllers(simulator), Store(home)
+        self._camera, self._parser = RgbdCamera(simulator), Parser(load_vocabulary())
+        self._inbox: list[Utterance] = []
+        self._talking = False
+        planner, timeout = Planner(tabletop()), PerceptionSettings().camera_timeout
+        self.perception = Perception(
+            profile, labeller, _SteppingClock(simulator, self._shoot), timeout
+        )
+        self.executor = Executor(
+            profile,
+            planner,
+            self.controllers,
+            lambda words, interrupt: self.decision.observe(words, interrupt),
+            _SteppingClock(simulator, self.step),
+        )
+        self.decision: Decision = Decision(
+            profile,
+            planner,
+            DecisionSettings(),
+            lambda request, _: self.perception.look(request),
+            self.executor.execute,
+            self.executor.believe,
+        )
+        self.dialogue = Dialogue(DialogueSettings(), self.decision, self.memory, self._emit)
+        self._intake = Intake(IntakeSettings(), self._halt, self._inbox.append)
+        self.perception.camera.set_intrinsics(self._camera.intrinsics)
+        self.perception.frames.add(profile.base_frame, RgbdCamera.FRAME, *self._camera.mount, None)
+        self.dialogue.greet()
+
+    def say(self, text: str) -> list[Event]:
+        """Return the events up to the user's next turn. Said during a request, a line waits its turn."""
+        start = len(self.events)
+        self._intake.hear(text)
+        if not self._talking:
+            self._talking = True
+            while self._inbox:
+                self.dialogue.hear(self._parser.parse(self._inbox.pop(0)))
+            self._talking = False
+        return self.events[start:]
+
+    def step(self) -> None:
+        self.simulator.step()
+        self.on_step()
+        positions = self.simulator.joint_states()[0].tolist()
+        for joints in (self.executor.joints, self.perception.joints):
+            joints.add(self.simulator.time, self.simulator.joint_names, positions)
+
+    def close(self) -> None:
+        self._camera.close()
+        self.memory.close()
+
+    def _shoot(self) -> None:
+        self.step()
+        feed, (colour, depth) = self.perception.camera, self._camera.render()
+        for add, pixels, encoding in (
+            (feed.add_colour, colour, "rgb8"),
+            (feed.add_depth, depth, "16UC1"),
+        ):
+            add(
+                RawImage(
+                    self.simulator.time,
+                    RgbdCamera.FRAME,
+                    *self._camera.size,
+                    encoding,
+                    pixels.strides[0],
+                    pixels,
+                )
+            )
+
+    def _halt(self, utterance: int) -> None:
+        for part in (self.executor, self.decision, self.dialogue):
+            part.halts.halt(utterance)
+
+    def _emit(self, event: Event) -> None:
+        self.events.append(event)
+        self.on_event(event)

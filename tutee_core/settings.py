@@ -1,0 +1,106 @@
+"""Each node's parameters, with their defaults and ranges. `config/tutee.yaml` describes them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from tutee_core.errors import suggest
+from tutee_core.files import Document, Section
+
+
+class Settings(Section):
+    use_sim_time: bool = False
+
+
+class IntakeSettings(Settings):
+    max_length: Annotated[int, Field(ge=20, le=10_000)] = 1000
+
+
+class ParserSettings(Settings):
+    vocabulary: str = ""
+
+
+class DialogueSettings(Settings):
+    question_timeout: PositiveFloat = 120.0
+
+
+class PerceptionSettings(ParserSettings):
+    model: Annotated[str, Field(min_length=1)] = "google/siglip-base-patch16-224"
+    crop_size: Annotated[int, Field(ge=64, le=512, multiple_of=16)] = 160
+    camera_timeout: PositiveFloat = 5.0
+
+
+class DecisionSettings(Settings):
+    attempts: PositiveInt = 4
+    planning_timeout: PositiveFloat = 20.0
+    wait_timeout: PositiveFloat = 120.0
+
+
+class MemorySettings(Settings):
+    home: str = ""
+
+
+class SimulatorSettings(Settings):
+    scene: str = ""
+    fast: bool = False
+    window: bool = False
+    record: str = ""
+    camera_rate: Annotated[float, Field(ge=1, le=60)] = 30.0
+
+
+BY_NODE: dict[str, type[Settings]] = {
+    "intake": IntakeSettings,
+    "parser": ParserSettings,
+    "dialogue": DialogueSettings,
+    "perception": PerceptionSettings,
+    "decision": DecisionSettings,
+    "executor": Settings,
+    "memory": MemorySettings,
+    "simulator": SimulatorSettings,
+}
+_PARAMETERS = "ros__parameters"
+
+
+def read_parameter_file(path: Path, shared: bool = False) -> dict[str, dict[str, object]]:
+    """Check a ROS parameter file, in which ROS itself would pass over a misspelt name in silence.
+
+    Return the values by node. A `shared` file may also hold other packages' nodes and parameters.
+    """
+    document = Document(path, "parameter")
+    values: dict[str, dict[str, object]] = {name: {} for name in BY_NODE}
+
+    def visit(section: object, at: tuple[str, ...]) -> None:
+        if not isinstance(section, dict) or (_PARAMETERS in section and not at):
+            raise document.error(at, f"expected a node's name, and under it '{_PARAMETERS}:'")
+        for key, inner in section.items():
+            if key != _PARAMETERS:
+                visit(inner, (*at, str(key)))
+            elif isinstance(inner, dict):
+                collect(at[-1].rsplit("/", 1)[-1], inner, (*at, key))
+            else:
+                raise document.error((*at, key), "should be a mapping of names to values")
+
+    def collect(node: str, given: dict[str, object], at: tuple[str, ...]) -> None:
+        if node in BY_NODE:
+            owners = dict.fromkeys(given, [node])
+        elif node in ("*", "**"):
+            owners = {
+                key: [n for n, s in BY_NODE.items() if key in s.model_fields] for key in given
+            }
+        elif shared:
+            return
+        else:
+            raise document.error(at[:-1], f"unknown node '{node}'; {suggest(node, BY_NODE)}")
+        for key, names in owners.items():
+            if not names and not shared:
+                known = {field for settings in BY_NODE.values() for field in settings.model_fields}
+                raise document.error((*at, key), f"unknown parameter; {suggest(str(key), known)}")
+            for name in names:
+                checked = document.validate(BY_NODE[name], {key: given[key]}, at)
+                values[name] |= checked.model_dump(exclude_unset=True)
+
+    visit(document.data, ())
+    return values

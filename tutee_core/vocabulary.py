@@ -1,0 +1,37 @@
+"""The robot's own words for objects and colours."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from tutee_core.files import Section, Versioned
+from tutee_core.paths import config_dir
+
+
+class Entry(Section):
+    also: tuple[str, ...] = ()
+    height: tuple[float, float] = (0.0, math.inf)
+
+
+Entries = Annotated[dict[str, Entry], Field(min_length=1)]
+
+
+class Vocabulary(Versioned):
+    nouns: Entries
+    colours: Entries
+
+
+def load_vocabulary(path: str = "") -> Vocabulary:
+    """The vocabulary in a file, or the shipped one for an empty path."""
+    return Vocabulary.load(Path(path) if path else config_dir() / "vocabulary.yaml", "vocabulary")
+
+
+def headword(word: str, entries: dict[str, Entry]) -> str | None:
+    """The entry that a word names, if any does."""
+    if word in entries:
+        return word
+    return next((head for head, entry in entries.items() if word in entry.also), None)

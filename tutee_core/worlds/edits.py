@@ -1,0 +1,65 @@
+"""The `/sim` lines, which change the simulated world behind the robot's back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from tutee_core.errors import refusal
+from tutee_core.messages import Code
+from tutee_core.worlds.scene import SceneObject
+
+if TYPE_CHECKING:
+    from tutee_core.worlds.simulator import Simulator
+
+USAGE = "use /sim move NAME X Y, /sim remove NAME or /sim add NAME COLOR KIND X Y"
+
+
+@dataclass(frozen=True)
+class SimEdit:
+    operation: str
+    name: str
+    color: str = ""
+    kind: str = ""
+    x: float = 0.0
+    y: float = 0.0
+
+
+def is_edit(line: str) -> bool:
+    return line.lstrip().lower().startswith("/sim")
+
+
+def parse_edit(line: str) -> SimEdit:
+    try:
+        match line[:1000].split()[1:]:
+            case ["move", name, x, y]:
+                return SimEdit("move", name, x=float(x), y=float(y))
+            case ["remove", name]:
+                return SimEdit("remove", name)
+            case ["add", name, color, kind, x, y]:
+                return SimEdit("add", name, color, kind, float(x), float(y))
+    except ValueError:
+        raise refusal(Code.INVALID, f"X and Y must be numbers; {USAGE}") from None
+    raise refusal(Code.INVALID, USAGE)
+
+
+def apply_edit(edit: SimEdit, simulator: Simulator) -> None:
+    at = edit.x, edit.y
+    try:
+        match edit.operation:
+            case "move":
+                simulator.move(
+                    SceneObject.model_validate(simulator.find(edit.name).model_dump() | {"at": at})
+                )
+            case "remove":
+                simulator.remove(edit.name)
+            case "add":
+                simulator.add(SceneObject(name=edit.name, kind=edit.kind, color=edit.color, at=at))
+            case _:
+                raise refusal(Code.INVALID, USAGE)
+    except ValidationError as error:
+        raise refusal(
+            Code.INVALID, error.errors()[0]["msg"].removeprefix("Value error, ")
+        ) from None

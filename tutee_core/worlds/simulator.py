@@ -1,0 +1,166 @@
+"""An arm at a table in MuJoCo. Not thread-safe, and bound to the thread that first renders."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tutee_core.errors import refusal, suggest
+from tutee_core.messages import Code
+from tutee_core.motion.profile import Profile
+from tutee_core.motion.trajectory import Array
+from tutee_core.worlds import mjcf
+from tutee_core.worlds.engine import mujoco
+from tutee_core.worlds.props import PROPS
+from tutee_core.worlds.scene import MAX_OBJECTS, Scene, SceneObject
+from tutee_core.worlds.servos import ArmServo, Command, GripperServo
+
+PERIOD = 0.01
+"""Simulated seconds in one `step`."""
+
+
+@dataclass(frozen=True)
+class Truth:
+    """For judging a run. The robot never sees it."""
+
+    centres: dict[str, tuple[float, ...]]
+    held: str
+
+
+class Simulator:
+    def __init__(self, profile: Profile, scene: Scene, detailed: bool = False) -> None:
+        self.profile, self._detailed = profile, detailed
+        self.objects: list[SceneObject] = []
+        self.model: Any = None
+        self.data: Any = None
+        self.arm = ArmServo(profile.joints, np.array(profile.home))
+        self.gripper = GripperServo(profile.gripper.open)
+        self._count = len(profile.joints)
+        self._build(list(scene.objects))
+        self.joint_names = [self.model.joint(index).name for index in range(self._robot_size)]
+        self.data.qpos[: self._count] = profile.home
+        self.data.qpos[self._count : self._robot_size] = profile.gripper.open
+        # Wide things go first, so that a block listed before its bowl still ends up inside it.
+        order = sorted(self.objects, key=lambda item: -PROPS[item.kind].radius)
+        for index in range(len(order)):
+            self._joint(index).qpos[:3] = (5 + index, 5, 5)
+        for item in order:
+            self._set_down(item)
+        self._settle()
+
+    @property
+    def time(self) -> float:
+        return float(self.data.time)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a controller is working on a goal."""
+        return self.arm.active or self.gripper.active
+
+    def joint_states(self) -> tuple[Array, Array]:
+        """Positions and velocities, in the order of `joint_names`."""
+        return self.data.qpos[: self._robot_size].copy(), self.data.qvel[: self._robot_size].copy()
+
+    @property
+    def finger_position(self) -> float:
+        return float(self.data.qpos[self._count])
+
+    def links(self) -> Iterator[tuple[str, str, list[float], list[float]]]:
+        """For each of the robot's links: its parent, its name, and its position and x, y, z, w there."""
+        base, inverse = self.model.body(self.profile.base_frame).id, np.empty(4)
+        for body in np.flatnonzero(self.model.body_rootid == base)[1:]:
+            child, parent = self.data.body(body), self.data.body(self.model.body_parentid[body])
+            offset, turn = (child.xpos - parent.xpos) @ parent.xmat.reshape(3, 3), np.empty(4)
+            mujoco.mju_negQuat(inverse, parent.xquat)
+            mujoco.mju_mulQuat(turn, inverse, child.xquat)
+            yield parent.name, child.name, offset.tolist(), turn[[1, 2, 3, 0]].tolist()
+
+    def grip(self, position: float, effort: float) -> Command:
+        """Command the gripper's joint. An effort of zero means the profile's."""
+        effort = effort if effort > 0 else self.profile.gripper.effort
+        self.model.actuator_forcerange[self._count] = (-effort, effort)
+        low, high = self.model.jnt_range[self._count]
+        return self.gripper.move(min(max(position, low), high), self.finger_position)
+
+    def step(self) -> None:
+        data, count = self.data, self._count
+        position, velocity = self.arm.update(PERIOD, data.qpos[:count])
+        data.ctrl[:count] = position + velocity * mjcf.SERVO_DAMPING / mjcf.SERVO_STIFFNESS
+        data.ctrl[count] = self.gripper.update(PERIOD, data.qpos[count], data.qvel[count])
+        mujoco.mj_step(self.model, data, nstep=round(PERIOD / mjcf.TIMESTEP))
+
+    def truth(self) -> Truth:
+        centres, held = {}, ""
+        fingers = set(self.model.jnt_bodyid[self._count : self._robot_size])
+        touching = self.model.geom_bodyid[self.data.contact.geom]
+        for index, item in enumerate(self.objects):
+            body = self.data.body(f"object{index}")
+            centre = body.xpos + body.xmat.reshape(3, 3)[:, 2] * PROPS[item.kind].height / 2
+            centres[item.name] = tuple(round(float(value), 4) for value in centre)
+            if fingers <= set(touching[(touching == body.id).any(axis=1)].ravel()):
+                held = item.name
+        return Truth(centres, held)
+
+    def find(self, name: str) -> SceneObject:
+        for item in self.objects:
+            if item.name == name:
+                return item
+        names = (item.name for item in self.objects)
+        raise refusal(Code.NOT_FOUND, f"the scene has no object '{name}'; {suggest(name, names)}")
+
+    def move(self, moved: SceneObject) -> None:
+        """Put an object of this scene at a new place, as a person reaching in would."""
+        self._set_down(moved)
+        self._settle()
+
+    def add(self, item: SceneObject) -> None:
+        if any(other.name == item.name for other in self.objects):
+            raise refusal(Code.INVALID, f"the scene already has an object '{item.name}'")
+        if len(self.objects) >= MAX_OBJECTS:
+            raise refusal(Code.INVALID, f"a scene holds at most {MAX_OBJECTS} objects")
+        self._build([*self.objects, item])
+        self.move(item)
+
+    def remove(self, name: str) -> None:
+        gone = self.find(name)
+        self._build([item for item in self.objects if item is not gone])
+        self._settle()
+
+    def _joint(self, index: int) -> Any:
+        return self.data.joint(self._robot_size + index)
+
+    def _build(self, objects: list[SceneObject]) -> None:
+        """Compile a model with these objects, and carry the present state over to it."""
+        model = mujoco.MjModel.from_xml_string(mjcf.build(self.profile, objects, self._detailed))
+        data = mujoco.MjData(model)
+        self._robot_size = size = model.njnt - len(objects)
+        if self.data is not None:
+            data.time = self.data.time
+            data.qpos[:size], data.qvel[:size] = self.joint_states()
+            model.actuator_forcerange[:] = self.model.actuator_forcerange
+            for index, item in enumerate(self.objects):
+                if item in objects:
+                    data.joint(size + objects.index(item)).qpos[:] = self._joint(index).qpos
+        self.model, self.data, self.objects = model, data, objects
+
+    def _set_down(self, item: SceneObject) -> None:
+        """Rest it at the lowest height where it is inside nothing else."""
+        index = self.objects.index(self.find(item.name))
+        joint, body = self._joint(index), self.model.body(f"object{index}").id
+        half_turn = math.radians(item.yaw) / 2
+        joint.qvel[:] = 0
+        for height in np.arange(0.0002, 1.0, 0.002):
+            joint.qpos[:] = (*item.at, height, math.cos(half_turn), 0, 0, math.sin(half_turn))
+            mujoco.mj_fwdPosition(self.model, self.data)
+            contact = self.data.contact
+            if body not in self.model.geom_bodyid[contact.geom[contact.dist < 0]]:
+                return
+
+    def _settle(self) -> None:
+        """Let things come to rest, unless that would skip part of a motion."""
+        for _ in range(1 if self.busy else 30):
+            self.step()
