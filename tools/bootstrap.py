@@ -169,8 +169,8 @@ def build_package() -> None:
     )
     if ROS_SCRIPT.exists():
         # pip's own script cannot do this: the library path must be set before Python starts.
-        start = "import sys; from tutee_nodes.cli import main; sys.exit(main())"
-        command = shlex.join([str(PYTHON), "-P", "-c", start])
+        start = "import sys; sys.argv.pop(0); from tutee_nodes.cli import main; sys.exit(main())"
+        command = shlex.join([str(PYTHON), "-P", "-c", start, str(TUTEE)])
         TUTEE.write_text(f'#!/bin/sh\n. {shlex.quote(str(ROS_SCRIPT))}\nexec {command} "$@"\n')
 
 
