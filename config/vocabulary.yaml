@@ -5,13 +5,13 @@ version: 1
 # `also` lists other names for the same thing. `height` is the usual range of its height over its
 # width. The model sees no depth, so a word loses weight for an object outside its range.
 nouns:
-  block: {also: [cube, toy block, brick], height: [0.4, 4]}
+  block: {also: [cube, toy block, brick, box], height: [0.4, 4]}
   ball: {also: [sphere], height: [0.6, 1.6]}
   can: {also: [soda can, drink can, tin], height: [0.6, 4]}
   bottle: {}
   mug: {also: [cup, coffee mug], height: [0.6, 1.6]}
-  bowl: {also: [cereal bowl], height: [0.19, 0.8]}
-  plate: {also: [dinner plate], height: [0, 0.19]}
+  bowl: {also: [cereal bowl, dish], height: [0.19, 0.8]}
+  plate: {also: [dinner plate, dish], height: [0, 0.19]}
   tray: {also: [serving tray], height: [0, 0.19]}
   banana: {}
   book: {}

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from tutee_core.messages import Shape
 from tutee_core.motion.trajectory import Array
 
-HOLLOW_DEPTH = 0.006
+HOLLOW_DEPTH, DEEP = 0.006, 0.025
 ROOMY_WIDTH = 0.1
 WALL, LEAN = 0.006, 0.4
 BESIDE = 0.045
@@ -79,6 +79,11 @@ def radius(shape: Shape) -> float:
 
 def hollow(shape: Shape) -> bool:
     return shape.top - shape.floor > HOLLOW_DEPTH
+
+
+def preposition(shape: Shape) -> str:
+    """Things are in a bowl, but on a plate."""
+    return "in" if shape.top - shape.floor > DEEP else "on"
 
 
 def roomy(shape: Shape) -> bool:

@@ -137,6 +137,11 @@ class Belief:
     def find(self, thing_id: str) -> Thing | None:
         return next((thing for thing in self.things if thing.id == thing_id), None)
 
+    def support(self, thing_id: str) -> str:
+        """What it rests on or in: an object's id or the table. Empty for what is held."""
+        under = (f.args[1] for f in self.facts if f.name == "on" and f.args[0] == thing_id)
+        return next(under, "")
+
     def name(self, term: str) -> str:
         """An object's name in words. Any other term is its own name."""
         thing = self.find(term)

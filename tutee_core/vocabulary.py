@@ -30,8 +30,6 @@ def load_vocabulary(path: str = "") -> Vocabulary:
     return Vocabulary.load(Path(path) if path else config_dir() / "vocabulary.yaml", "vocabulary")
 
 
-def headword(word: str, entries: dict[str, Entry]) -> str | None:
-    """The entry that a word names, if any does."""
-    if word in entries:
-        return word
-    return next((head for head, entry in entries.items() if word in entry.also), None)
+def headwords(word: str, entries: dict[str, Entry]) -> list[str]:
+    """The entries that a word names."""
+    return [head for head, entry in entries.items() if word == head or word in entry.also]

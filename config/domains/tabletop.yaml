@@ -48,7 +48,7 @@ actions:
 
   place:
     parameters: {X: thing, P: place}
-    says: putting the {X} on the {P}
+    says: moving the {X} to the {P}
     causes: ["on(X, P)", not holding(X)]
     impossible:
       not holding(X): I am not holding the {X}
@@ -56,7 +56,7 @@ actions:
       thing(P), not reachable(P): the {P} is out of my reach
       thing(P), not level(P): nothing would stay on the {P}
       hollow(P), not fits(X, P): the {X} does not fit in the {P}
-      full(P): there is no room left on the {P}
+      full(P): there is no room left at the {P}
       on(Y, P), thing(P), not roomy(P): the {Y} is on the {P}
       obstructs(Y, P): the {Y} is in the way
     avoid:  # Of two plans of one length, it takes the one that does these less.
@@ -65,7 +65,7 @@ actions:
 
   place_beside:
     parameters: {X: thing, S: side, Y: thing}
-    says: putting the {X} beside the {Y}
+    says: moving the {X} beside the {Y}
     causes: ["beside(X, S, Y)", "on(X, table)", not holding(X)]
     impossible:
       not holding(X): I am not holding the {X}

@@ -84,7 +84,8 @@ class Manipulation:
         # A hand that takes a rim straddles the wall, which the coarse shape does not allow for.
         ignore = {thing.id} if geometry.roomy(thing.shape) else set()
         spots = grasps(thing.shape, self._profile.gripper)
-        approach = self._plan(spots, job.belief, ignore, f"get my fingers around the {thing.name}")
+        purpose = f"get my fingers around the {thing.name}"
+        approach = self._plan(spots, job.belief, ignore, purpose, {thing.id, job.belief.support(thing.id)})
         self._hover(approach, job, [thing], ignore)
         self._open(approach.spot.gap, job)
         self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
@@ -101,17 +102,14 @@ class Manipulation:
             self._place(hold, placements.on_table(), [], job, f"put the {name} on the table")
             return
         thing = _find(job.belief, support)
-        self._place(hold, placements.on(thing), [thing], job, f"put the {name} on the {thing.name}")
+        purpose = f"put the {name} {geometry.preposition(thing.shape)} the {thing.name}"
+        self._place(hold, placements.on(thing), [thing], job, purpose)
 
     def _place_beside(self, hold: Hold, side: str, anchor_id: str, job: Job) -> None:
         belief, placements = job.belief, self._placements(hold, job.belief)
         anchor = _find(belief, anchor_id)
-        under = (
-            belief.find(f.args[1])
-            for f in belief.facts
-            if f.name == "on" and f.args[0] == anchor_id
-        )
-        support = next((thing for thing in under if thing and geometry.roomy(thing.shape)), None)
+        under = belief.find(belief.support(anchor_id))
+        support = under if under and geometry.roomy(under.shape) else None
         spots = list(placements.beside(anchor, side, support))
         purpose = f"put the {belief.name(hold.id)} beside the {anchor.name}"
         if not spots and not support and (culprits := placements.in_the_way(anchor, side)):
@@ -157,7 +155,7 @@ class Manipulation:
         belief: Belief,
         ignore: set[str],
         purpose: str,
-        stay: Collection[str] = (),
+        stay: Collection[str],
     ) -> _Approach:
         """The way to the first spot that has one. Failing that, name the fewest things to move."""
         obstacles: list[set[str]] = []

@@ -29,17 +29,20 @@ def about_the_table(
     if not (found := references.candidates(every)):
         return f"I don't see {wording.missing(phrase)}.", []
     if question.verb == "where":
-        places = (
+        told = (
             f"{'the' if len(found) == 1 else 'one'} {t.name} is {wording.whereabouts(t, belief)}"
             for t in found
         )
-        return " ".join(map(wording.sentence, places)), found
+        return " ".join(map(wording.sentence, told)), found
     seen = [thing for thing in found if thing.id != belief.held]
     lead = {"count": f"{wording.number(len(found)).title()}. ", "exists": "Yes. "}.get(
         question.verb, ""
     )
     lines = [f"I see {wording.inventory(seen)}."] if seen else []
-    lines += [f"The {t.name} is {place}." for t in found if (place := wording.resting(t, belief))]
+    places: dict[str, list[Thing]] = {}
+    for thing in found:
+        places.setdefault(wording.resting(thing, belief), []).append(thing)
+    lines += [wording.sentence(f"{wording.are(things)} {at}") for at, things in places.items() if at]
     return lead + " ".join(lines), found
 
 

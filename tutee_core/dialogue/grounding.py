@@ -100,7 +100,7 @@ class _Clause:
             frame.goal and is_table(frame.goal) and frame.relation in ("in", "on")
         ):
             return self._grounded(
-                [fact("on", t.id, TABLE) for t in themes], f"{_are(themes)} on the table", themes
+                [fact("on", t.id, TABLE) for t in themes], f"{wording.are(themes)} on the table", themes
             )
         if not frame.goal or is_table(frame.goal):
             raise QuestionError(f"Where should I put {wording.the(themes)}?", (self._index, GOAL))
@@ -120,11 +120,11 @@ class _Clause:
         elif self._frame.verb == "stack" and len(themes) > 1:
             return self._tower(place, themes)
         else:
-            relation = "in" if shape.top - shape.floor > wording.DEEP else "on"
-            # Things to stand on go in first, in case the rest have to go on top.
-            ordered = sorted(themes, key=lambda thing: not thing.shape.level)
+            relation = geometry.preposition(shape)
+            # The hand cannot get down beside something tall, so short things go first.
+            ordered = sorted(themes, key=lambda t: round(t.shape.top - t.shape.bottom, 2))
             goal = [fact("within", thing.id, place.id) for thing in ordered]
-        result = f"{_are(themes)} {wording.RELATIONS[relation]} the {place.name}"
+        result = f"{wording.are(themes)} {wording.RELATIONS[relation]} the {place.name}"
         return self._grounded(goal, result, themes, place.id)
 
     def _tower(self, base: Thing, above: list[Thing]) -> Grounded:
@@ -132,7 +132,7 @@ class _Clause:
             fact("on", upper.id, lower.id)
             for lower, upper in zip([base, *above], above, strict=False)
         ]
-        return self._grounded(goal, f"{_are(above)} on the {base.name}", above, base.id)
+        return self._grounded(goal, f"{wording.are(above)} on the {base.name}", above, base.id)
 
     @staticmethod
     def _grounded(
@@ -227,7 +227,8 @@ class _Clause:
             if alike and phrase.adjectives and not phrase.anchor
             else ""
         )
-        raise failure(Code.NOT_FOUND, f"I don't see {wording.missing(phrase)}{only}")
+        unseen = "If there is one, it is hidden, or out of my view and reach"
+        raise failure(Code.NOT_FOUND, f"I don't see {wording.missing(phrase)}{only}. {unseen}")
 
     def _which(self, phrase: Phrase, options: list[Thing], slot: int) -> QuestionError:
         name = " ".join([*phrase.adjectives, phrase.noun or "one"])
@@ -248,7 +249,3 @@ class _Clause:
             )
 
         return sorted(things, key=effort)
-
-
-def _are(things: Sequence[Thing]) -> str:
-    return f"{wording.the(things)} {'is' if len(things) == 1 else 'are'}"

@@ -69,9 +69,8 @@ class References:
 
     def supports(self, thing: str) -> list[str]:
         """What it rests on, what that rests on, and so on down to the table."""
-        under = {f.args[0]: f.args[1] for f in self._belief.facts if f.name == "on"}
         chain: list[str] = []
-        while thing in under and (thing := under[thing]) not in chain:
+        while (thing := self._belief.support(thing)) and thing not in chain:
             chain.append(thing)
         return chain
 

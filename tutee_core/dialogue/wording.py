@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tutee_core import geometry
 from tutee_core.dialogue.references import in_order
 from tutee_core.language.intents import Phrase
-from tutee_core.messages import TABLE, Belief, Code, Outcome, Status, Thing
+from tutee_core.messages import Belief, Code, Outcome, Status, Thing
 
 HELP = (
     "I can pick things up, put them in, on or beside other things, and stack them."
@@ -23,8 +23,6 @@ RELATIONS = {
     "front": "in front of",
     "behind": "behind",
 }
-DEEP = 0.025
-"""Things are "in" a vessel deeper than this, and "on" a shallower one."""
 _NUMBERS = "no one two three four five six seven eight nine ten".split()
 _ORDINALS = "first second third fourth fifth sixth seventh eighth".split()
 
@@ -50,6 +48,10 @@ def inventory(things: Sequence[Thing]) -> str:
 def the(things: Sequence[Thing]) -> str:
     names = Counter(thing.name for thing in things).items()
     return listing([f"the {name if count == 1 else counted(name, count)}" for name, count in names])
+
+
+def are(things: Sequence[Thing]) -> str:
+    return f"{the(things)} {'is' if len(things) == 1 else 'are'}"
 
 
 def missing(phrase: Phrase) -> str:
@@ -79,13 +81,9 @@ def resting(thing: Thing, belief: Belief) -> str:
     """As in "in the blue bowl". Empty for something that stands on the table."""
     if thing.id == belief.held:
         return "in my hand"
-    under = next(
-        (f.args[1] for f in belief.facts if f.name == "on" and f.args[0] == thing.id), TABLE
-    )
-    if (support := belief.find(under)) is None:
+    if (support := belief.find(belief.support(thing.id))) is None:
         return ""
-    deep = support.shape.top - support.shape.floor > DEEP
-    return f"{'in' if deep else 'on'} the {support.name}"
+    return f"{geometry.preposition(support.shape)} the {support.name}"
 
 
 def whereabouts(thing: Thing, belief: Belief) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from tutee_core.language import lexicon as lex
 from tutee_core.language.intents import Phrase
 from tutee_core.language.tokens import Cursor
-from tutee_core.vocabulary import Vocabulary, headword
+from tutee_core.vocabulary import Vocabulary, headwords
 
 MAX_WORDS, MAX_LINKS = 4, 5
 _BOUNDARIES = (lex.RELATIONS, lex.PLACES, lex.EXCEPT, lex.RELATIVE, lex.JOINERS, lex.PARTICLES)
@@ -84,7 +84,7 @@ class PhraseGrammar:
 
     def knows(self, word: str) -> bool:
         entries = self._vocabulary.nouns | self._vocabulary.colours
-        return headword(singular(word), entries) is not None
+        return bool(headwords(singular(word), entries))
 
     def chain(self, cursor: Cursor) -> tuple[Phrase | None, list[Link]]:
         """A phrase and the relations after it: "the block | on the plate | in the bowl"."""
@@ -219,11 +219,11 @@ class PhraseGrammar:
     def _head(self, said: list[str]) -> tuple[str, tuple[str, ...], bool]:
         """The noun, the adjectives, and whether it is plural."""
         noun, plural = "", False
-        if said and not headword(said[-1], self._vocabulary.colours):
+        if said and not headwords(said[-1], self._vocabulary.colours):
             last = said.pop()
-            noun = last if headword(last, self._vocabulary.nouns) else singular(last)
+            noun = last if headwords(last, self._vocabulary.nouns) else singular(last)
             plural = noun != last
-            if said and headword(f"{said[-1]} {noun}", self._vocabulary.nouns):
+            if said and headwords(f"{said[-1]} {noun}", self._vocabulary.nouns):
                 noun = f"{said.pop()} {noun}"
         adjectives: list[str] = []
         for word in said:

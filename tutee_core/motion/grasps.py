@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -39,7 +40,7 @@ def grasps(shape: Shape, gripper: Gripper) -> list[Spot]:
     wide = geometry.width(shape) > gripper.stroke - PLAY
     spots = _by_rim(shape, gripper) if wide else _across(shape, gripper)
     easy = (spot for spot in spots if abs(turn_from_rest(spot.position, spot.yaw)) <= 1.6)
-    return sorted(easy, key=lambda s: (s.position[2], abs(turn_from_rest(s.position, s.yaw))))
+    return sorted(easy, key=lambda s: (s.position[2], -round(s.gap, 2), abs(turn_from_rest(s.position, s.yaw))))
 
 
 def _across(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
@@ -55,8 +56,8 @@ def _across(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
         across = geometry.heading(yaw)
         span, with_handle = np.ptp(body @ across), np.ptp(outline @ across)
         if span < gripper.stroke - PLAY and with_handle < span + PLAY / 2:
-            gap = min(span + 2 * PLAY, gripper.stroke)
-            for height in heights:
+            gaps = min(span + 2 * PLAY, gripper.stroke), span + PLAY
+            for height, gap in product(heights, gaps):
                 yield Spot(np.r_[middle, max(height, shape.bottom + gripper.tip + 0.002)], yaw, gap)
 
 

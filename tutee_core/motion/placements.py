@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -74,7 +74,12 @@ class Placements:
         spare = geometry.box(geometry.footing(shape))[1][0] / 2 - geometry.radius(self._hold.shape)
         off_ring = np.abs(np.linalg.norm(points - middle, axis=1) - 0.8 * max(spare, 0))
         cost = off_ring - 2 * np.minimum(room, 0.04)
-        return self._spots(points, cost, geometry.surface(shape), _angle(shape))
+        spots = self._spots(points, cost, geometry.surface(shape), _angle(shape))
+        if geometry.preposition(shape) == "on" or not _rolls(self._hold.shape):
+            return spots
+        # A ball finds its own place in a crowded bowl, so it may be let go from above the rest.
+        heights = (shape.floor + rise for rise in (0.02, 0.035, 0.05))
+        return chain(spots, *(self._spots(middle[None], np.zeros(1), z, 0.0) for z in heights))
 
     def beside(self, anchor: Thing, side: str, support: Thing | None) -> Iterator[Spot]:
         """On `support`, or on the table. `side` is one of `geometry.SIDES`, or "any"."""
@@ -137,6 +142,10 @@ class Placements:
                 for yaw in sorted(yaws, key=lambda yaw: abs(turn_from_rest(point, yaw)))[:2]:
                     tool = point - hold.centre_at(np.zeros(2), yaw)
                     yield Spot(np.r_[tool, height + hold.below + DROP], yaw, self._gap)
+
+
+def _rolls(shape: Shape) -> bool:
+    return not shape.level and shape.top - shape.bottom < 1.3 * geometry.width(shape)
 
 
 def _angle(shape: Shape) -> float:

@@ -20,7 +20,7 @@ from tutee_core.perception.encoder import Encoder, Vectors
 from tutee_core.perception.images import Colour
 from tutee_core.perception.shapes import measure
 from tutee_core.settings import PerceptionSettings
-from tutee_core.vocabulary import Entry, Vocabulary, headword, load_vocabulary
+from tutee_core.vocabulary import Entry, Vocabulary, headwords, load_vocabulary
 
 PROMPTS = ("a photo of a {}.", "a 3d render of a {}.")
 BACKDROP = (205, 195, 175)
@@ -80,7 +80,7 @@ class Labeller:
             return []
         embeddings = self._encoder.images([crop(cloud, part, self._crop_size) for part in segments])
         shapes = (measure(cloud.points(part)) for part in segments)
-        return [self._judge(*pair) for pair in zip(embeddings, shapes, strict=True)]
+        return [self._judge(*pair, cloud.table) for pair in zip(embeddings, shapes, strict=True)]
 
     def matches(self, appearance: Appearance, words: Words) -> Iterator[Match]:
         roles = (
@@ -89,15 +89,15 @@ class Labeller:
         )
         for asked, entries, rivals, phrase in roles:
             for word in asked:
-                if head := headword(word, entries):
-                    odds = rivals[head]
+                if heads := headwords(word, entries):
+                    odds = max(rivals[head] for head in heads)
                 else:
                     odds = self._odds(appearance.embedding, self._vectors([phrase.format(word)]))
                 yield Match(word, math.exp(min(odds - max(rivals.values()), 0)))
 
-    def _judge(self, embedding: Vectors, shape: Shape) -> Appearance:
+    def _judge(self, embedding: Vectors, shape: Shape, table: float) -> Appearance:
         nouns = {
-            word: self._odds(embedding, self._nouns[word]) - _implausibility(entry, shape)
+            word: self._odds(embedding, self._nouns[word]) - _implausibility(entry, shape, table)
             for word, entry in self._vocabulary.nouns.items()
         }
         colours = {word: self._odds(embedding, vectors) for word, vectors in self._colours.items()}
@@ -119,8 +119,9 @@ def load_labeller(settings: PerceptionSettings) -> Labeller:
     return Labeller(Encoder(settings.model), vocabulary, settings.crop_size)
 
 
-def _implausibility(entry: Entry, shape: Shape) -> float:
+def _implausibility(entry: Entry, shape: Shape, table: float) -> float:
     # Its longer side, since an object that is partly hidden still shows that.
     across = geometry.box(geometry.polygon(shape.body))[1][1]
     low, high = entry.height
-    return 0.0 if low * across <= shape.top - shape.bottom <= high * across else ODD_PROPORTIONS
+    seen, at_most = shape.top - shape.bottom, shape.top - table
+    return 0.0 if low * across <= at_most and seen <= high * across else ODD_PROPORTIONS

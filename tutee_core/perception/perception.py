@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from contextlib import suppress
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code, LookRequest, Sighting, Thing
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.profile import Profile
+from tutee_core.motion.profile import EMPTY_GAP, Profile
 from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.frames import Frames
@@ -23,7 +24,7 @@ from tutee_core.perception.images import CameraFeed, Picture
 from tutee_core.perception.labels import Labeller
 from tutee_core.perception.tracking import SAME_COLOUR, SAME_DEPTH, Tracker
 
-ROBOT_MARGIN = 0.008
+ROBOT_MARGIN, SAG = 0.008, 0.035
 CHANGED_PIXELS = 25
 AT_REST = 2.0
 """Seconds that the arm must have stood still before it looks of its own accord."""
@@ -52,6 +53,8 @@ class Perception:
     def look(self, request: LookRequest) -> Sighting:
         """What a frame taken from now on shows."""
         picture = self._picture_after(self._clock.now())
+        if self.joints.gap(picture.stamp) < EMPTY_GAP:
+            request = replace(request, held="")
         with self._lock:
             cloud = self._track(picture, request)
             things = tuple(
@@ -109,7 +112,7 @@ class Perception:
             # Something wider than the gripper is held by its rim.
             by_rim = geometry.width(shape) > self._profile.gripper.stroke
             reach = geometry.radius(shape) * (2 if by_rim else 1) + 2 * ROBOT_MARGIN
-            drop = shape.top - shape.bottom + ROBOT_MARGIN
+            drop = shape.top - shape.bottom + (SAG if by_rim else ROBOT_MARGIN)
             beneath = (offset[:, 2] > -drop) & (offset[:, 2] < 0.06)
             robot |= beneath & (np.linalg.norm(offset[:, :2], axis=1) < reach)
         return robot

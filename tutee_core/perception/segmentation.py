@@ -92,6 +92,13 @@ def _is_body(points: Array, table: float) -> bool:
     return bool(short > FLAT_WIDTH and low < table + BODY_HEIGHT)
 
 
+def _stands_alone(points: Array, bodies: list[Array], table: float) -> bool:
+    """A wide patch is a lid when it covers a body, and otherwise the top of something half hidden."""
+    middle, (short, _), _ = geometry.box(points[:, :2])
+    covers = any(geometry.depth_inside(middle, body) > -short / 4 for body in bodies)
+    return _is_body(points, table) or (short > BODY_WIDTH and not covers)
+
+
 def _spread(owner: Pixels, patch: Pixels, first: Pixels, second: Pixels) -> None:
     """Give each patch without an owner to the owner that it shares the longest border with."""
     source, target = patch[np.r_[first, second]], patch[np.r_[second, first]]
@@ -120,7 +127,8 @@ def segment(cloud: Cloud, pixels: Pixels) -> list[Pixels]:
     # What touches no body of its own hue may be a body in sum, like a block cut up by creases.
     loose = touching.same_hue & (owner[patch[touching.first]] < 0)
     piece = _components(len(owner), patch[touching.first[loose]], patch[touching.second[loose]])
-    _promote(owner, patch, piece, lambda inside: _is_body(points[inside], cloud.table))
+    bodies = [geometry.hull(points[owner[patch] == label, :2]) for label in np.unique(owner[owner >= 0])]
+    _promote(owner, patch, piece, lambda inside: _stands_alone(points[inside], bodies, cloud.table))
     _spread(owner, patch, touching.first, touching.second)
     loose = owner[patch[touching.first]] < 0
     piece = _components(len(owner), patch[touching.first[loose]], patch[touching.second[loose]])

@@ -5,11 +5,13 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from tutee_core.clock import Halts, Interrupt, never
 from tutee_core.errors import RequestError, check, failure
 from tutee_core.messages import (
+    TABLE,
     Belief,
     Code,
     Event,
@@ -36,6 +38,7 @@ FRESH = 0.5
 PAUSE = 0.3
 SPARE_STEPS = 16
 """Beyond a goal's first plan, for clearing up after surprises."""
+_CRAMPED = (Code.BLOCKED, Code.NO_ROOM)
 _WORTH_RETRYING = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
 
 Report = Callable[[Event], None]
@@ -64,15 +67,13 @@ class Decision:
         sighting = self._look(
             replace(hints, nouns=words.nouns, adjectives=words.adjectives), interrupt
         )
-        if hints.held and sighting.gap < EMPTY_GAP:
-            self._hints = LookRequest()
-            return self.observe(words, interrupt)
+        held = hints.held if sighting.gap >= EMPTY_GAP else ""
         with self._updating:
             if self._hints is hints:
-                self._hints, self._looked_at = LookRequest(held=hints.held), began
+                self._hints, self._looked_at = LookRequest(held=held), began
             # From the clock, so that versions keep rising when this node is started again.
             version = max(self.belief.version + 1, began)
-            self.belief = belief = believe(sighting, hints.held, version, self._profile)
+            self.belief = belief = believe(sighting, held, version, self._profile)
             self._publish(belief)
         return belief
 
@@ -89,7 +90,7 @@ class Decision:
             after_the_line = 0 < goal.utterance < self._looked_at
             if not after_the_line or time.time_ns() - self.belief.version > FRESH * 1e9:
                 self.observe(interrupt=run.interrupt)
-            controller.run(automaton, run)
+            run.start(automaton)
         except RequestError as error:
             return PerformResult(error.outcome, tuple(run.steps))
         finally:
@@ -122,6 +123,17 @@ class _Run:
     _names: dict[str, str] = field(default_factory=dict)
     _waited: float = 0.0
 
+    def start(self, automaton: controller.Controller) -> None:
+        """Run it. If there turns out to be no room for something that it picked up, put that down."""
+        before = self.decision.belief.held
+        try:
+            controller.run(automaton, self)
+        except RequestError as error:
+            if error.outcome.code in _CRAMPED and (held := self.decision.belief.held) not in ("", before):
+                with suppress(RequestError):
+                    self.achieve((fact("on", held, TABLE),))
+            raise
+
     def facts(self) -> set[Literal]:
         self.interrupt()
         seen = {*self.decision.belief.facts, *self._learned}
@@ -148,13 +160,26 @@ class _Run:
             if outcome.code in _WORTH_RETRYING:
                 if (setbacks := setbacks + 1) >= self.decision.settings.attempts:
                     raise failure(outcome.code, f"{outcome.reason}, and I tried {setbacks} times")
-            elif not self._learn(plan[0], outcome):
+            elif self._learn(plan[0], outcome):
+                plan = self._plan_around(outcome, goal)
+                continue
+            else:
                 check(outcome)
             plan = self._plan(goal)
         if plan:
             raise failure(
                 Code.GAVE_UP, "things kept ending up somewhere other than where I put them"
             )
+
+    def _plan_around(self, obstacle: Outcome, goal: Condition) -> list[Literal]:
+        try:
+            return self._plan(goal)
+        except RequestError as error:
+            if error.outcome.code != Code.IMPOSSIBLE:
+                raise
+            names = " and ".join(f"the {self.decision.belief.name(c)}" for c in obstacle.culprits)
+            why = f" because of {names}, and {error.outcome.reason}" if names else ""
+            raise failure(obstacle.code, obstacle.reason + why, obstacle.culprits) from None
 
     def _plan(self, goal: Condition) -> list[Literal]:
         belief = self.decision.belief
@@ -173,8 +198,7 @@ class _Run:
             self.steps.append(step)
         if outcome.status == Status.DONE or outcome.code in (
             *_WORTH_RETRYING,
-            Code.BLOCKED,
-            Code.NO_ROOM,
+            *_CRAMPED,
         ):
             held = self.decision.observe(interrupt=self.interrupt).held
             self._learned -= {
@@ -185,7 +209,7 @@ class _Run:
     def _learn(self, step: Literal, outcome: Outcome) -> bool:
         """Turn "there is no room" into facts. Return whether they are news to the planner."""
         target, facts = step.args[-1], self.decision.belief.facts
-        if outcome.code not in (Code.BLOCKED, Code.NO_ROOM) or not self.decision.belief.find(
+        if outcome.code not in _CRAMPED or not self.decision.belief.find(
             target
         ):
             return False

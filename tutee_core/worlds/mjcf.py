@@ -18,7 +18,7 @@ from tutee_core.worlds.props import PROPS, VISUAL, Geom
 from tutee_core.worlds.scene import TABLE_X, TABLE_Y, SceneObject, rgb
 
 TIMESTEP = 0.0025
-WIDTH, HEIGHT, FOCAL_LENGTH = 848, 480, 820.0
+WIDTH, HEIGHT, FOCAL_LENGTH = 848, 480, 790.0
 SERVO_STIFFNESS, SERVO_DAMPING = 4000.0, 200.0
 PLAIN_ARM, DETAILED_ARM = 0, 2
 """Geom groups. The robot's camera sees the collision meshes, which render five times as fast."""
@@ -42,7 +42,7 @@ _WORLD = f"""
   <worldbody>
     <light directional="true" pos="1.5 1.4 2" dir="-0.55 -0.7 -1" diffuse="0.5 0.5 0.5"
            specular="0.15 0.15 0.15"/>
-    <camera name="rgbd" pos="1 0 0.85" xyaxes="0 1 0 -0.85 0 0.51"
+    <camera name="rgbd" pos="1 0 0.85" xyaxes="0 1 0 -0.85 0 0.44"
             fovy="{math.degrees(2 * math.atan(HEIGHT / 2 / FOCAL_LENGTH))}"/>
     <camera name="audience" pos="1.45 -0.85 0.85" xyaxes="0.63 0.78 0 -0.31 0.25 0.92" fovy="40"/>
     <geom name="ground" type="plane" size="1 1 1" pos="0 0 -0.75" group="3"/>
