@@ -17,8 +17,8 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.task import Future
-from tutee import msg
 
+from tutee import msg
 from tutee_core.clock import Halts, PollingClock
 from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Code, Event, Outcome, Status

@@ -11,8 +11,8 @@ from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
-from tutee import srv
 
+from tutee import srv
 from tutee_core.clock import Interrupt, never
 from tutee_core.errors import check, failure
 from tutee_core.messages import Belief, Code, Event, Outcome, Words

@@ -15,8 +15,8 @@ import numpy as np
 from builtin_interfaces.msg import Duration, Time
 from sensor_msgs.msg import Image
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
-from tutee import msg
 
+from tutee import msg
 from tutee_core.errors import refusal
 from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
 from tutee_core.messages import Code, Literal, Utterance

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 
 from tutee import action, msg, srv
-
 from tutee_core.clock import Interrupt
 from tutee_core.messages import (
     Event,

@@ -9,7 +9,6 @@ from functools import partial
 from queue import Empty, SimpleQueue
 
 from tutee import action, msg, srv
-
 from tutee_core.clock import Interrupt
 from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.language.intents import Intent

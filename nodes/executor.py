@@ -8,8 +8,8 @@ from collections.abc import Callable
 from builtin_interfaces.msg import Duration
 from control_msgs.action import FollowJointTrajectory, GripperCommand
 from control_msgs.msg import JointTolerance
-from tutee import action, msg
 
+from tutee import action, msg
 from tutee_core.control.executor import Executor
 from tutee_core.control.robot import ARRIVED
 from tutee_core.messages import Belief, Event, ExecuteGoal, ExecuteResult

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from std_msgs.msg import String
-from tutee import msg, srv
 
+from tutee import msg, srv
 from tutee_core.language.intake import Intake
 from tutee_core.messages import EventKind, Utterance
 from tutee_core.settings import IntakeSettings

@@ -7,9 +7,7 @@ import logging
 import os
 import signal
 import sys
-import threading
-import traceback
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
@@ -38,10 +36,10 @@ def _end(*_: object) -> NoReturn:
 
 def _serve(name: str) -> None:
     import rclpy
-    from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
     from tutee_core.settings import read_parameter_file
+    from tutee_nodes.spinner import Spinner
 
     for flag, value in pairwise(sys.argv):
         if flag == "--params-file":
@@ -49,32 +47,8 @@ def _serve(name: str) -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     logging.getLogger("tutee_core").addHandler(_RosLog(name))
     node = getattr(importlib.import_module(f"tutee_nodes.{name}"), f"{name.title()}Node")()
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
-    ending = threading.Event()
-
-    def spin() -> None:
-        try:
-            while not ending.is_set():
-                executor.spin_once()
-        except Exception:  # A node that has gone deaf must not seem to be alive.
-            traceback.print_exc()
-            os._exit(1)
-
-    spinner = threading.Thread(target=spin, daemon=True)
-    spinner.start()
-    try:
+    with closing(Spinner(node)), closing(node):
         node.work()
-    finally:
-        node.close()
-        ending.set()
-        executor.wake()
-        spinner.join(1.0)
-        with suppress(Exception):  # Leaving the graph in order frees its shared memory.
-            for waitable in list(node.waitables):
-                getattr(waitable, "destroy", bool)()
-            node.destroy_node()
-            rclpy.shutdown()
 
 
 def run_node(name: str) -> NoReturn:

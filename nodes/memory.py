@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from tutee import srv
-
 from tutee_core.memory.store import Store
 from tutee_core.messages import Episode
 from tutee_core.settings import MemorySettings

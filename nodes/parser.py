@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from tutee import msg
-
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.language.parser import Parser
 from tutee_core.messages import Utterance

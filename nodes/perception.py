@@ -9,8 +9,8 @@ import numpy as np
 from rclpy.clock import Clock, ClockType
 from sensor_msgs.msg import CameraInfo, Image
 from tf2_msgs.msg import TFMessage
-from tutee import srv
 
+from tutee import srv
 from tutee_core.messages import LookRequest
 from tutee_core.motion.profile import panda
 from tutee_core.perception.labels import load_labeller

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from concurrent.futures import Future as Answer
 from contextlib import ExitStack, suppress
@@ -13,8 +12,8 @@ from control_msgs.action import FollowJointTrajectory, GripperCommand
 from geometry_msgs.msg import Point
 from rclpy.action import ActionServer, GoalResponse
 from rclpy.task import Future
-from tutee import msg, srv
 
+from tutee import msg, srv
 from tutee_core.errors import RequestError
 from tutee_core.messages import EventKind
 from tutee_core.motion.profile import panda

@@ -29,6 +29,8 @@ class Section(BaseModel):
             return data
         known = [field.alias or name for name, field in cls.model_fields.items()]
         lowered = {str(key).strip().lower(): value for key, value in data.items()}
+        if "color" in known and "color" not in lowered and "colour" in lowered:
+            lowered["color"] = lowered.pop("colour")
         for key in lowered:
             if key not in known:
                 raise ValueError(f"unknown key '{key}'; {suggest(key, known)}")

@@ -14,6 +14,7 @@ from tutee_core.paths import config_dir
 
 class Entry(Section):
     also: tuple[str, ...] = ()
+    hollow: bool | None = None
     height: tuple[float, float] = (0.0, math.inf)
 
 

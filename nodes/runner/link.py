@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
-from contextlib import suppress
 
 import rclpy
-from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
-from tutee import msg, srv
 
+from tutee import msg, srv
 from tutee_core.messages import Event
 from tutee_core.worlds.edits import SimEdit
 from tutee_nodes.base import RETAINED
 from tutee_nodes.clients import Service
 from tutee_nodes.convert import from_ros, to_ros
+from tutee_nodes.spinner import Spinner
 
 LONGEST_LINE = 10_001
 """Past every limit that intake can be given, so that intake is the one to say it is too long."""
@@ -38,10 +36,7 @@ class Link:
         node.create_subscription(
             msg.Event, "events", lambda event: on_event(from_ros(Event, event)), RETAINED
         )
-        self._executor, self._closing = SingleThreadedExecutor(context=self._context), False
-        self._executor.add_node(node)
-        self._spinner = threading.Thread(target=self._spin, daemon=True)
-        self._spinner.start()
+        self._spinner = Spinner(node)
 
     def tell(self, text: str) -> int:
         clean = text[:LONGEST_LINE].replace("\0", " ").encode(errors="replace").decode()
@@ -57,13 +52,4 @@ class Link:
         return dict(zip(found.names, centres, strict=True)), found.held or None
 
     def close(self) -> None:
-        self._closing = True
-        self._executor.wake()
-        self._spinner.join(2.0)
-        self.node.destroy_node()
-        self._context.shutdown()
-
-    def _spin(self) -> None:
-        with suppress(ExternalShutdownException):
-            while not self._closing:
-                self._executor.spin_once()
+        self._spinner.close()

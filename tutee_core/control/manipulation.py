@@ -85,7 +85,9 @@ class Manipulation:
         ignore = {thing.id} if geometry.roomy(thing.shape) else set()
         spots = grasps(thing.shape, self._profile.gripper)
         purpose = f"get my fingers around the {thing.name}"
-        approach = self._plan(spots, job.belief, ignore, purpose, {thing.id, job.belief.support(thing.id)})
+        approach = self._plan(
+            spots, job.belief, ignore, purpose, {thing.id, job.belief.support(thing.id)}
+        )
         self._hover(approach, job, [thing], ignore)
         self._open(approach.spot.gap, job)
         self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)

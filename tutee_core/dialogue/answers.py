@@ -42,7 +42,9 @@ def about_the_table(
     places: dict[str, list[Thing]] = {}
     for thing in found:
         places.setdefault(wording.resting(thing, belief), []).append(thing)
-    lines += [wording.sentence(f"{wording.are(things)} {at}") for at, things in places.items() if at]
+    lines += [
+        wording.sentence(f"{wording.are(things)} {at}") for at, things in places.items() if at
+    ]
     return lead + " ".join(lines), found
 
 

@@ -100,7 +100,9 @@ class _Clause:
             frame.goal and is_table(frame.goal) and frame.relation in ("in", "on")
         ):
             return self._grounded(
-                [fact("on", t.id, TABLE) for t in themes], f"{wording.are(themes)} on the table", themes
+                [fact("on", t.id, TABLE) for t in themes],
+                f"{wording.are(themes)} on the table",
+                themes,
             )
         if not frame.goal or is_table(frame.goal):
             raise QuestionError(f"Where should I put {wording.the(themes)}?", (self._index, GOAL))
@@ -115,9 +117,9 @@ class _Clause:
         if relation not in ("in", "on"):
             side = "any" if relation == "beside" else relation
             goal = [fact("beside", thing.id, side, place.id) for thing in themes]
-        elif not geometry.hollow(shape) and not geometry.roomy(shape):
-            return self._tower(place, themes)
-        elif self._frame.verb == "stack" and len(themes) > 1:
+        elif (not geometry.hollow(shape) and not geometry.roomy(shape)) or (
+            self._frame.verb == "stack" and len(themes) > 1
+        ):
             return self._tower(place, themes)
         else:
             relation = geometry.preposition(shape)

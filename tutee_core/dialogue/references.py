@@ -86,8 +86,7 @@ class References:
             fits = {match.word: match.fit for match in thing.matches}
             return math.prod(fits.get(word, 0.0) for word in asked)
 
-        plural = phrase.determiner == "all"
-        for least in (CLEAR, PLAUSIBLE) if plural else (0.999, CLEAR, PLAUSIBLE):
+        for least in (CLEAR, PLAUSIBLE):
             if found := [thing for thing in things if fit(thing) >= least]:
                 return found
         return []

@@ -18,7 +18,7 @@ VERBS = table(
     pick="pick, pickup, grab, grasp, grip, take, lift, get, hold, fetch, raise, collect, seize,"
     " snatch, take hold of, get hold of, get me, retrieve",
     put="put, place, move, set, lay, bring, carry, transfer, shift, relocate, position, deposit,"
-    " insert, stick, load, leave, rest, stand",
+    " insert, stick, load, leave, rest, stand, i want, i would like",
     stack="stack, pile, build a tower with, build a tower of, build a tower from, build a tower out of,"
     " make a tower with, make a tower of, make a tower from, make a tower out of, make a stack of",
     release="drop, release, let go of, let go",
@@ -26,8 +26,43 @@ VERBS = table(
 )
 # Their own meaning is not "put", even in a sentence of that shape.
 OTHER_VERBS = frozenset(
-    "turn switch look point find search count show tell keep make push pull pour cut slice break smash"
-    " hit open close wash clean wipe paint draw write watch check see touch tap knock forget undo".split()
+    [
+        "turn",
+        "switch",
+        "look",
+        "point",
+        "find",
+        "search",
+        "count",
+        "show",
+        "tell",
+        "keep",
+        "make",
+        "push",
+        "pull",
+        "pour",
+        "cut",
+        "slice",
+        "break",
+        "smash",
+        "hit",
+        "open",
+        "close",
+        "wash",
+        "clean",
+        "wipe",
+        "paint",
+        "draw",
+        "write",
+        "watch",
+        "check",
+        "see",
+        "touch",
+        "tap",
+        "knock",
+        "forget",
+        "undo",
+    ]
 )
 
 _SIDES = {"left": "left", "right": "right"}
@@ -116,14 +151,23 @@ RELATIVE = table(
 GENERIC_NOUNS = frozenset({"one", "thing", "object", "item", "stuff"})
 SHADES = frozenset({"light", "dark", "pale", "bright"})
 NUMBERS = {
-    w: n for n, w in enumerate("one two three four five six seven eight nine ten".split(), 1)
+    w: n
+    for n, w in enumerate(
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
+    )
 }
 NUMBERS |= {str(number): number for number in range(1, 41)}
 ORDINALS = {
-    w: n for n, w in enumerate("first second third fourth fifth sixth seventh eighth".split(), 1)
+    w: n
+    for n, w in enumerate(
+        ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"], 1
+    )
 }
 ORDINALS |= {"1st": 1, "2nd": 2, "3rd": 3, "4th": 4, "5th": 5}
 
+TOWER = table(
+    tower="on top of each other, on each other, on top of one another, together, into a tower, in a tower"
+)
 PARTICLES = table(up="up", down="down, back down", out="out, off, away, aside", back="back, over")
 JOINERS = table(
     then=", then, and then, and, after that, and after that, afterwards, finally, next, also"

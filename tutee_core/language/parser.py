@@ -7,6 +7,7 @@ one that changes its meaning.
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from tutee_core.language import lexicon as lex
 from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
@@ -26,15 +27,14 @@ _ASIDE = lex.table(
     aside="are there, is there, do you see, can you see, you see, you can see, are, is, there, here,"
     " in front of you, around you, in view, in the scene, robot, tutee"
 )
-_TOWER = lex.table(
-    tower="on top of each other, on each other, on top of one another, together, into a tower, in a tower"
-)
 _THERE = lex.table(there="there, in there, on there")
 _MEANT = lex.table(meant="i mean, i meant, i said, use, it is")
 _NOT_VERBS = (
     lex.NEGATIONS
     | lex.CONDITIONS
-    | set("what who why how where is are was did does do i you".split())
+    | set(
+        ["what", "who", "why", "how", "where", "is", "are", "was", "did", "does", "do", "i", "you"]
+    )
 )
 _GOES = lex.table(goes="goes, go, should go, should be")
 
@@ -90,7 +90,7 @@ class Parser:
         while cursor.word and len(frames) < MAX_FRAMES:
             frames += self._clause(cursor)
             if not cursor.word:
-                return IntentKind.COMMAND, tuple(frames)
+                return IntentKind.COMMAND, _without_detours(frames)
             if not cursor.take(lex.JOINERS):
                 break
             cursor.skip(lex.JOINERS, lex.OPENERS)
@@ -143,7 +143,7 @@ class Parser:
             head, links = self._phrases.chain(cursor)
             if head and not links and cursor.take(_GOES):
                 links = self._phrases.chain(cursor)[1]
-            if cursor.take(_TOWER):
+            if cursor.take(lex.TOWER):
                 verb = "stack"
             particle = cursor.take(lex.PARTICLES) or particle
             if cursor.take(_THERE):
@@ -215,12 +215,28 @@ def _readings(
 def _without_destination(verb: str, word: str, particle: str, themes: tuple[Phrase, ...]) -> Frame:
     if not verb:
         raise UnreadableError(f'I do not know how to "{word[:40]}"')
+    if verb == "put" and any(theme.relation == "under" for theme in themes):
+        raise UnreadableError("I cannot put one thing under another")
     taken_out = word == "take" and any(" out of " in t.text or " off " in t.text for t in themes)
     if verb == "remove" or taken_out or particle == "out":
         return Frame("put", themes, "on", THE_TABLE)
     if verb == "release" or (verb == "put" and particle in ("down", "back")):
         return Frame("release", themes)
     return Frame(verb, themes)
+
+
+def _without_detours(frames: list[Frame]) -> tuple[Frame, ...]:
+    """In "take it out and put it on the plate", nothing is put on the table in between."""
+    for index, (first, second) in enumerate(pairwise(frames)):
+        if (
+            first.goal is THE_TABLE
+            and second.goal
+            and [t.determiner for t in second.themes] in (["it"], ["them"])
+        ):
+            return _without_detours(
+                [*frames[:index], replace(second, themes=first.themes), *frames[index + 2 :]]
+            )
+    return tuple(frames)
 
 
 def _share_noun(themes: list[Phrase]) -> tuple[Phrase, ...]:

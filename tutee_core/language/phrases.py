@@ -10,7 +10,15 @@ from tutee_core.language.tokens import Cursor
 from tutee_core.vocabulary import Vocabulary, headwords
 
 MAX_WORDS, MAX_LINKS = 4, 5
-_BOUNDARIES = (lex.RELATIONS, lex.PLACES, lex.EXCEPT, lex.RELATIVE, lex.JOINERS, lex.PARTICLES)
+_BOUNDARIES = (
+    lex.TOWER,
+    lex.RELATIONS,
+    lex.PLACES,
+    lex.EXCEPT,
+    lex.RELATIVE,
+    lex.JOINERS,
+    lex.PARTICLES,
+)
 _NOT_NOUNS = {
     "is",
     "are",
@@ -127,6 +135,8 @@ class PhraseGrammar:
         return named
 
     def _link(self, cursor: Cursor, describes: bool) -> Link | None:
+        if cursor.peek(lex.TOWER):
+            return None
         start = cursor.at
         for _ in range(3):  # As in "back down on the table" and "right next to it".
             opening = cursor.at

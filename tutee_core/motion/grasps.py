@@ -40,7 +40,10 @@ def grasps(shape: Shape, gripper: Gripper) -> list[Spot]:
     wide = geometry.width(shape) > gripper.stroke - PLAY
     spots = _by_rim(shape, gripper) if wide else _across(shape, gripper)
     easy = (spot for spot in spots if abs(turn_from_rest(spot.position, spot.yaw)) <= 1.6)
-    return sorted(easy, key=lambda s: (s.position[2], -round(s.gap, 2), abs(turn_from_rest(s.position, s.yaw))))
+    return sorted(
+        easy,
+        key=lambda s: (s.position[2], -round(s.gap, 2), abs(turn_from_rest(s.position, s.yaw))),
+    )
 
 
 def _across(shape: Shape, gripper: Gripper) -> Iterator[Spot]:

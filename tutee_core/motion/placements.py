@@ -15,7 +15,6 @@ from tutee_core.motion.collision import corners
 from tutee_core.motion.grasps import Spot, turn_from_rest
 from tutee_core.motion.kinematics import pointing_down
 from tutee_core.motion.profile import Workspace
-
 from tutee_core.motion.trajectory import Array
 
 DROP = 0.003

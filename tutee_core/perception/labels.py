@@ -25,8 +25,8 @@ from tutee_core.vocabulary import Entry, Vocabulary, headwords, load_vocabulary
 PROMPTS = ("a photo of a {}.", "a 3d render of a {}.")
 BACKDROP = (205, 195, 175)
 CROP_MARGIN = 1.35
-ODD_PROPORTIONS = 5.0
-"""The log odds that a noun loses for an object outside its usual proportions."""
+ODD_SHAPE = 5.0
+"""The log odds that a noun loses for each way in which the depth picture disagrees with it."""
 
 
 @dataclass(frozen=True)
@@ -124,4 +124,5 @@ def _implausibility(entry: Entry, shape: Shape, table: float) -> float:
     across = geometry.box(geometry.polygon(shape.body))[1][1]
     low, high = entry.height
     seen, at_most = shape.top - shape.bottom, shape.top - table
-    return 0.0 if low * across <= at_most and seen <= high * across else ODD_PROPORTIONS
+    usual = low * across <= at_most and seen <= high * across
+    return ODD_SHAPE * ((not usual) + (entry.hollow not in (None, geometry.hollow(shape))))

@@ -127,7 +127,9 @@ def segment(cloud: Cloud, pixels: Pixels) -> list[Pixels]:
     # What touches no body of its own hue may be a body in sum, like a block cut up by creases.
     loose = touching.same_hue & (owner[patch[touching.first]] < 0)
     piece = _components(len(owner), patch[touching.first[loose]], patch[touching.second[loose]])
-    bodies = [geometry.hull(points[owner[patch] == label, :2]) for label in np.unique(owner[owner >= 0])]
+    bodies = [
+        geometry.hull(points[owner[patch] == label, :2]) for label in np.unique(owner[owner >= 0])
+    ]
     _promote(owner, patch, piece, lambda inside: _stands_alone(points[inside], bodies, cloud.table))
     _spread(owner, patch, touching.first, touching.second)
     loose = owner[patch[touching.first]] < 0

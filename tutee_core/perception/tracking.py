@@ -172,12 +172,12 @@ def _expected(
     """Which segment lies where a missing track is expected, and resembles it."""
     placed = track.id == hints.placed and len(hints.placed_at) == 2
     place = np.array(hints.placed_at) if placed else geometry.centre(track.shape)
-    size = geometry.radius(track.shape)
+    size = geometry.width(track.shape)
     distances = {
         index: float(np.linalg.norm(geometry.centre(shape) - place))
         for index, (pixels, shape) in enumerate(segments)
         if segmentation.same_paint(cloud.colour[pixels], track.colours)
-        and abs(geometry.radius(shape) - size) < (0.4 if placed else 0.1) * size
+        and abs(geometry.width(shape) - size) < (0.5 if placed else 0.1) * size
         and (placed or abs(shape.top - track.shape.top) < SAME_DEPTH)
     }
     nearest = min(distances, key=distances.__getitem__, default=None)

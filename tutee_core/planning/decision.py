@@ -129,7 +129,10 @@ class _Run:
         try:
             controller.run(automaton, self)
         except RequestError as error:
-            if error.outcome.code in _CRAMPED and (held := self.decision.belief.held) not in ("", before):
+            if error.outcome.code in _CRAMPED and (held := self.decision.belief.held) not in (
+                "",
+                before,
+            ):
                 with suppress(RequestError):
                     self.achieve((fact("on", held, TABLE),))
             raise
@@ -209,9 +212,7 @@ class _Run:
     def _learn(self, step: Literal, outcome: Outcome) -> bool:
         """Turn "there is no room" into facts. Return whether they are news to the planner."""
         target, facts = step.args[-1], self.decision.belief.facts
-        if outcome.code not in _CRAMPED or not self.decision.belief.find(
-            target
-        ):
+        if outcome.code not in _CRAMPED or not self.decision.belief.find(target):
             return False
         # What was put in a container on purpose is not cleared out to make room for more.
         inside = any(fact("on", culprit, target) in facts for culprit in outcome.culprits)

@@ -114,6 +114,7 @@ class Domain:
         impossible = []
         for condition, reason in text.impossible.items():
             body = self._body(condition, where := (*at, "impossible", condition))
+            self._require_bound(where, head, *body)
             impossible.append(Obstacle(body, self._template(reason, where, head, *body)))
         avoid = [self._body(body, (*at, "avoid", i)) for i, body in enumerate(text.avoid)]
         says = self._template(text.says, (*at, "says"), head)
@@ -125,6 +126,12 @@ class Domain:
                 raise self._document.error(
                     at, f"unknown sort '{sort}'; {suggest(sort, self.sorts)}"
                 )
+
+    def _require_bound(self, at: Location, *scope: Literal) -> None:
+        """A comparison cannot introduce a variable, as it has no sort to draw values from."""
+        typed = variables(*(literal for literal in scope if literal.name != EQUAL))
+        for variable in set(variables(*scope)).difference(typed):
+            raise self._document.error(at, f"nothing says what '{variable[1:]}' is")
 
     def _template(self, text: str, at: Location, *scope: Literal) -> str:
         known = [variable[1:] for variable in variables(*scope)]

@@ -31,7 +31,7 @@ _WORLD = f"""
   <visual>
     <global offwidth="1280" offheight="720" azimuth="140" elevation="-25"/>
     <quality offsamples="0" shadowsize="2048" numslices="24" numstacks="12"/>
-    <headlight ambient="0.33 0.33 0.33" diffuse="0.27 0.27 0.27" specular="0 0 0"/>
+    <headlight ambient="0.52 0.52 0.52" diffuse="0.2 0.2 0.2" specular="0 0 0"/>
     <map znear="0.05" zfar="10"/>
   </visual>
   <default><geom group="1" solref="0.006 1" solimp="0.98 0.995 0.001"/></default>
@@ -40,7 +40,7 @@ _WORLD = f"""
              width="32" height="32"/>
   </asset>
   <worldbody>
-    <light directional="true" pos="1.5 1.4 2" dir="-0.55 -0.7 -1" diffuse="0.5 0.5 0.5"
+    <light directional="true" pos="1.5 1.4 2" dir="-0.55 -0.7 -1" diffuse="0.36 0.36 0.36"
            specular="0.15 0.15 0.15"/>
     <camera name="rgbd" pos="1 0 0.85" xyaxes="0 1 0 -0.85 0 0.44"
             fovy="{math.degrees(2 * math.atan(HEIGHT / 2 / FOCAL_LENGTH))}"/>

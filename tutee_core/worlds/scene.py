@@ -21,17 +21,17 @@ BASE_RADIUS = 0.17
 # CSS brown is a dark red. Other names fall back on CSS.
 PAINTS = {
     "red": "#d01818",
-    "orange": "#ff7a00",
+    "orange": "#ff8000",
     "yellow": "#f5dc14",
     "green": "#1fa82f",
     "blue": "#1a45dc",
     "purple": "#7a22b8",
     "pink": "#ff8cbe",
     "brown": "#74421a",
-    "black": "#1c1c1c",
+    "black": "#1a1a1a",
     "white": "#ffffff",
-    "grey": "#7c7c7c",
-    "gray": "#7c7c7c",
+    "grey": "#858585",
+    "gray": "#858585",
 }
 
 

@@ -1,0 +1,25 @@
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import settings
+
+from tests.stories import Table, scene
+from tutee_core.perception.labels import load_labeller
+from tutee_core.settings import PerceptionSettings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def labeller():
+    return load_labeller(PerceptionSettings())
+
+
+@pytest.fixture
+def table(labeller, tmp_path):
+    """`table(a="red block 0.4 0.2")` is a robot at that table, with real physics and the real model."""
+    with ExitStack() as stack:
+        yield lambda **objects: stack.enter_context(
+            closing(Table(scene(objects), labeller, str(tmp_path)))
+        )

@@ -1,0 +1,177 @@
+"""What the robot says and asks, with the real model and real physics."""
+
+import pytest
+
+
+def test_it_asks_before_choosing_between_two_blocks(table):
+    robot = table(a="red block 0.45 0.2", b="red block 0.45 -0.2", c="blue bowl 0.6 0")
+
+    reply = robot.user_says("put the red block in the bowl")
+    assert (reply.waits_for, reply.actions) == ("choice", [])
+    assert "the left one or the right one" in reply.text
+
+    assert robot.user_says("the green one").waits_for == "choice"
+    assert robot.user_says("what do you see?").waits_for == "choice"
+    assert robot.user_says("on the right").status == "done"
+    assert robot.is_("b", "inside", "c")
+    assert robot.moved == {"b"}
+
+
+def test_an_answer_that_narrows_the_choice_gets_a_narrower_question(table):
+    robot = table(a="red block 0.4 0.2", b="red block 0.4 -0.2", c="blue block 0.55 0")
+
+    robot.user_says("pick up the block")
+    assert robot.user_says("the red one").waits_for == "choice"
+    robot.user_says("take the left one")
+    assert robot.held == "a"
+
+
+def test_it_asks_where_and_what(table):
+    robot = table(a="pink can 0.42 0.2", c="white plate 0.55 -0.2")
+
+    assert robot.user_says("put it on the plate").waits_for == "detail"
+    assert robot.user_says("never mind").waits_for == "command"
+    assert robot.user_says("move the can").waits_for == "detail"
+    assert robot.moved == set()
+    robot.user_says("onto the plate")
+    assert robot.is_("a", "inside", "c")
+
+
+def test_it_means_the_last_thing_handled(table):
+    robot = table(a="green mug 0.4 0.2", b="grey tray 0.55 -0.15")
+
+    robot.user_says("Please pick up the cup.")
+    assert "green mug" in robot.user_says("what are you holding?").text
+    robot.user_says("now put it on the tray")
+    assert robot.is_("a", "inside", "b")
+    assert "on the grey tray" in robot.user_says("where is it?").text
+    assert 'told "now put it on the tray", and I did it' in robot.user_says("what did you do?").text
+
+
+def test_all_the_red_blocks_are_only_the_red_ones(table):
+    robot = table(
+        a="red block 0.38 0.22",
+        b="yellow block 0.38 0",
+        c="red block 0.4 -0.2",
+        d="red ball 0.55 0.25",
+        e="blue bowl 0.58 0",
+    )
+
+    assert robot.user_says("move all the red blocks to the bowl").status == "done"
+    assert robot.moved == {"a", "c"}
+    assert robot.user_says("how many blocks are in the bowl?").text.startswith("Two.")
+
+
+def test_a_sentence_is_read_the_way_that_fits_the_table(table):
+    robot = table(
+        a="red block 0.4 0",
+        b="blue bowl 0.58 0.2",
+        c="white bowl 0.58 -0.2",
+        d="green bottle 0.43 -0.28",
+    )
+
+    robot.user_says("put the block in the bowl next to the bottle")
+    assert robot.is_("a", "inside", "c")
+
+
+def test_it_names_every_kind_of_thing(table):
+    names = [
+        "orange ball",
+        "black can",
+        "green bottle",
+        "white mug",
+        "pink block",
+        "brown bowl",
+        "yellow plate",
+        "purple tray",
+    ]
+    places = [
+        "0.35 0.3",
+        "0.35 0.1",
+        "0.35 -0.1",
+        "0.35 -0.3",
+        "0.46 0.2",
+        "0.62 0.28",
+        "0.6 0.03",
+        "0.62 -0.24",
+    ]
+    robot = table(**{f"o{i}": f"{name} {places[i]}" for i, name in enumerate(names)})
+
+    text = robot.user_says("what do you see?").text
+    assert [name for name in names if name not in text] == []
+
+
+def test_a_word_outside_its_vocabulary_is_judged_by_the_model(table):
+    robot = table(a="yellow block 0.45 0.15", b="green bottle 0.45 -0.15")
+
+    assert robot.user_says("pick up the stapler").code == "not_found"
+    robot.user_says("pick up the water bottle")
+    assert robot.held == "b"
+
+
+def test_what_cannot_be_done_gets_its_cause_and_no_motion(table):
+    robot = table(
+        a="red block 0.45 0.15",
+        b="blue plate 0.55 -0.15",
+        c="yellow block 0.82 0",
+        d="white ball 0.38 -0.05",
+    )
+    causes = {
+        "pick up the green block": "don't see a green block",
+        "pick up the yellow block": "out of my reach",
+        "put the red block on the yellow block": "out of my reach",
+        "pick up the plate": "too wide or too flat",
+        "put the red block on the ball": "nothing would stay",
+        "put the ball in the red block": "solid",
+        "put the red block on the red block": "itself",
+        "pick up all the blocks": "one hand",
+        "drop": "not holding",
+        "don't pick up the red block": "doing nothing",
+        "": "empty",
+        "🤖🤖": "no words",
+        "flibber jabber": "flibber",
+        "x" * 1_000_000: "too long",
+    }
+    for line, cause in causes.items():
+        reply = robot.user_says(line)
+        assert cause in reply.text, line[:50]
+        assert (reply.status != "done", reply.actions, reply.waits_for) == (True, [], "command")
+
+
+@pytest.mark.parametrize("queued", [(), ("pick up the red block",)])
+def test_stop_halts_the_arm_and_drops_what_was_queued(table, queued):
+    robot = table(a="red block 0.4 0.25", b="blue bowl 0.6 -0.2")
+    robot.once_moving(*queued, "Stop!")
+
+    reply = robot.user_says("put the red block in the bowl")
+    assert [result.status for result in reply.results] == ["stopped"] * (1 + len(queued))
+    assert reply.actions == [("pick", "stopped")]
+    for _ in range(30):
+        robot.step()
+    assert abs(robot.simulator.joint_states()[1]).max() < 0.01
+    assert robot.moved == set()
+
+    robot.user_says("put the red block in the bowl")
+    assert robot.is_("a", "inside", "b")
+
+
+def test_a_stop_with_something_in_the_hand_keeps_hold_of_it(table):
+    robot = table(a="red block 0.4 0.25", b="blue bowl 0.6 -0.2")
+    robot.when(lambda: robot.simulator.truth().centres["a"][2] > 0.04, "stop")
+
+    assert robot.user_says("put the red block in the bowl").status == "stopped"
+    assert robot.held == "a"
+    assert robot.user_says("put it in the bowl").actions == [("place", "done")]
+    assert robot.is_("a", "inside", "b")
+
+
+def test_an_unanswered_question_lapses(table, monkeypatch):
+    robot = table(a="red block 0.45 0.2", b="red block 0.45 -0.2")
+    robot.user_says("pick up the block")
+
+    robot.dialogue.tick()
+    assert robot.events[-1].name == "choice"
+    monkeypatch.setattr(robot.dialogue, "_now", lambda: float("inf"))
+    robot.dialogue.tick()
+    assert robot.events[-1].name == "timeout"
+    assert robot.user_says("the left one").actions == []

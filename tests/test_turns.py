@@ -1,0 +1,53 @@
+from tutee_core.dialogue.turns import Turns
+from tutee_core.messages import Event, EventKind
+
+
+class Chat:
+    def __init__(self):
+        self.log, self.told = [], 0
+        self.turns = Turns(self, self)
+
+    def tell(self, text):
+        self.log.append(text)
+        self.told += 1
+        return self.told
+
+    def edit(self, edit):
+        self.log.append(edit.operation)
+
+    def taken(self, line):
+        pass
+
+    def show(self, event):
+        self.log.append(event.kind.upper())
+
+    def play(self, *script):
+        """A string is typed, and a number is the robot finishing that line."""
+        for step in script:
+            if isinstance(step, str):
+                self.turns.typed(step)
+            else:
+                self.turns.heard(Event(EventKind.WAITING, utterance=step))
+        return " ".join(self.log)
+
+
+def test_piped_lines_each_get_a_turn():
+    assert Chat().play("a", "b", 0, 1, 2) == "WAITING a WAITING b WAITING"
+
+
+def test_a_line_typed_while_busy_earns_no_turn_of_its_own():
+    assert Chat().play(0, "a", "b", 1, 2) == "WAITING a b WAITING"
+
+
+def test_a_stop_and_an_edit_jump_the_queue():
+    assert (
+        Chat().play(0, "a", "b", "/sim remove x", "stop", "c", 1, 2, 3, 4)
+        == "WAITING a remove b stop c WAITING"
+    )
+
+
+def test_an_edit_while_waiting_is_a_turn_even_when_it_is_wrong():
+    assert (
+        Chat().play(0, "/sim remove x", "/sim move x")
+        == "WAITING remove WAITING SAID RESULT WAITING"
+    )
