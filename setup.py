@@ -117,7 +117,7 @@ class BuildRos(Command):
 
 
 class Build(build):
-    sub_commands = [*build.sub_commands, ("build_ros", None)]  # noqa: RUF012
+    sub_commands = [*build.sub_commands, ("build_ros", None)]
 
 
 class Install(install):

@@ -21,7 +21,7 @@ from rclpy.task import Future
 from tutee import msg
 from tutee_core.clock import Halts, PollingClock
 from tutee_core.errors import InputError, RequestError
-from tutee_core.messages import Code, Event, Outcome, Status
+from tutee_core.messages import Cancelled, Code, Event, Outcome, Report, Status
 from tutee_core.settings import Settings
 from tutee_nodes.convert import to_ros
 
@@ -101,7 +101,7 @@ class TuteeNode(Node):
         self,
         kind: Any,
         name: str,
-        run: Callable[[Any, Callable[[Event], None], Callable[[], bool]], object],
+        run: Callable[[Any, Report, Cancelled], object],
     ) -> ActionServer:
         """An action that reports events. `run` returns the core's result."""
 

@@ -15,7 +15,7 @@ from rclpy.task import Future
 from tutee import srv
 from tutee_core.clock import Interrupt, never
 from tutee_core.errors import check, failure
-from tutee_core.messages import Belief, Code, Event, Outcome, Words
+from tutee_core.messages import Belief, Cancelled, Code, Event, Outcome, Report, Words
 from tutee_nodes.convert import from_ros, to_ros
 
 DISCOVERY, LOOK = 20.0, 120.0
@@ -74,7 +74,7 @@ class Observer(Service):
 
 
 class SentGoal:
-    """A goal on its way. rclpy's action client is not thread-safe, so it is used as the node spins."""
+    """A goal on its way. rclpy's action client is not thread-safe, so the spinner calls it."""
 
     def __init__(self, node: Node, client: ActionClient, goal: Any, feedback: Any = None) -> None:
         self.done, self.error = threading.Event(), ""
@@ -129,8 +129,8 @@ class Action:
     def run(
         self,
         goal: Any,
-        report: Callable[[Event], None],
-        cancelled: Callable[[], bool],
+        report: Report,
+        cancelled: Cancelled,
         timeout: float,
     ) -> Any:
         """For Tutee's own actions: pass on each event once and in order, and return the result."""

@@ -5,7 +5,7 @@ Most classes have the same fields as their message, and convert by name. Trees a
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
@@ -26,7 +26,7 @@ from tutee_core.planning.tasks import Kind, Task
 
 T = TypeVar("T")
 MAX_DEPTH, MAX_NODES = 50, 5000
-_hints = cache(get_type_hints)
+_hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 def seconds(time: Time | Duration) -> float:

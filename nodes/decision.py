@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 
 from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
 from tutee_core.messages import (
-    Event,
+    Cancelled,
     ExecuteGoal,
     ExecuteResult,
     LookRequest,
     PerformResult,
+    Report,
     Sighting,
     Words,
 )
@@ -27,7 +27,6 @@ from tutee_nodes.clients import LOOK, Action, Service
 from tutee_nodes.convert import from_ros, task_from_ros, to_ros
 
 LONGEST_ACTION = 600.0
-Report, Cancelled = Callable[[Event], None], Callable[[], bool]
 
 
 class DecisionNode(TuteeNode):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -12,7 +11,15 @@ from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
 from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.language.intents import Intent
-from tutee_core.messages import Belief, Episode, Event, EventKind, PerformResult, Words
+from tutee_core.messages import (
+    Belief,
+    Episode,
+    Event,
+    EventKind,
+    PerformResult,
+    Report,
+    Words,
+)
 from tutee_core.planning.tasks import PerformGoal
 from tutee_core.settings import DialogueSettings
 from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
@@ -47,7 +54,7 @@ class DialogueNode(TuteeNode):
     def observe(self, words: Words, interrupt: Interrupt) -> Belief:
         return self._observer.observe(words, interrupt)
 
-    def perform(self, goal: PerformGoal, report: Callable[[Event], None]) -> PerformResult:
+    def perform(self, goal: PerformGoal, report: Report) -> PerformResult:
         message = action.Perform.Goal(utterance=goal.utterance, task=task_to_ros(goal.task))
         return from_ros(PerformResult, self._perform.run(message, report, bool, LONGEST_TASK))
 

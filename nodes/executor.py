@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 
 from builtin_interfaces.msg import Duration
 from control_msgs.action import FollowJointTrajectory, GripperCommand
@@ -12,7 +11,7 @@ from control_msgs.msg import JointTolerance
 from tutee import action, msg
 from tutee_core.control.executor import Executor
 from tutee_core.control.robot import ARRIVED
-from tutee_core.messages import Belief, Event, ExecuteGoal, ExecuteResult
+from tutee_core.messages import Belief, Cancelled, ExecuteGoal, ExecuteResult, Report
 from tutee_core.motion.profile import panda
 from tutee_core.motion.trajectory import Trajectory
 from tutee_core.planning.domain import tabletop
@@ -72,7 +71,7 @@ class ExecutorNode(TuteeNode):
     def _execute(
         self,
         goal: action.Execute.Goal,
-        report: Callable[[Event], None],
-        cancelled: Callable[[], bool],
+        report: Report,
+        cancelled: Cancelled,
     ) -> ExecuteResult:
         return self._core.execute(from_ros(ExecuteGoal, goal), report, cancelled)

@@ -23,8 +23,8 @@ def follow_joints(node: Node, joints: JointFeed) -> None:
 class MatchedSubscription:
     """Subscribes as reliably as the topic is published.
 
-    A reliable subscription hears nothing from a best-effort camera, and a best-effort one loses most
-    large frames that a reliable camera would have sent again.
+    A reliable subscription hears nothing from a best-effort camera, and a best-effort one loses
+    most large frames that a reliable camera would have sent again.
     """
 
     def __init__(self, node: Node, kind: Any, topic: str, callback: Callable[[Any], None]) -> None:

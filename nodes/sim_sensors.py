@@ -54,7 +54,8 @@ class SimSensors:
 
     def publish_links(self) -> None:
         links = [
-            _transform(self._header(parent), *rest) for parent, *rest in self._simulator.links()
+            _transform(self._header(parent), child, xyz, xyzw)
+            for parent, child, xyz, xyzw in self._simulator.links()
         ]
         self._tf.publish(TFMessage(transforms=links))
 

@@ -18,7 +18,7 @@ def labeller():
 
 @pytest.fixture
 def table(labeller, tmp_path):
-    """`table(a="red block 0.4 0.2")` is a robot at that table, with real physics and the real model."""
+    """`table(a="red block 0.4 0.2")` is a robot at that table, with real physics and model."""
     with ExitStack() as stack:
         yield lambda **objects: stack.enter_context(
             closing(Table(scene(objects), labeller, str(tmp_path)))

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -80,7 +82,7 @@ def test_plans_work_in_an_independent_blocks_world(order, stacked, tower):
     on = {order[0]: "table"} | {
         b: a if up else "table" for a, b, up in zip(order, order[1:], stacked, strict=False)
     }
-    goal = [fact("on", upper, lower) for lower, upper in zip(tower, tower[1:3], strict=False)]
+    goal = [fact("on", upper, lower) for lower, upper in pairwise(tower[:3])]
     held = None
     for step in PLANNER.plan(goal, blocks(**on), str):
         block, target = step.args[0], step.args[-1]

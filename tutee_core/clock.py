@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from tutee_core.errors import RequestError, failure
-from tutee_core.messages import Code, Outcome, Status
+from tutee_core.messages import Cancelled, Code, Outcome, Status
 
 Interrupt = Callable[[], None]
 """Called again and again during a wait. It raises `RequestError` to end the wait."""
@@ -71,7 +71,7 @@ class Halts:
     def overrides(self, utterance: int) -> bool:
         return utterance < self._latest
 
-    def interrupt(self, utterance: int, cancelled: Callable[[], bool] = bool) -> Interrupt:
+    def interrupt(self, utterance: int, cancelled: Cancelled = bool) -> Interrupt:
         """For work on behalf of an utterance. Work that has none (0) counts as asked for now."""
         asked = utterance or self._latest
 

@@ -41,7 +41,7 @@ def hull(points: Array) -> Array:
 
 
 def box(points: Array) -> tuple[Array, tuple[float, float], float]:
-    """The smallest rectangle: its centre, its short and long sides, and the short side's heading."""
+    """The smallest rectangle: its centre, short and long sides, and the short side's heading."""
     middle, (width, length), degrees = cv2.minAreaRect(_millimetres(points))
     if width > length:
         width, length, degrees = length, width, degrees + 90

@@ -1,7 +1,8 @@
-"""What the parts say to each other. Each class mirrors its namesake in `msgs/`, which documents it."""
+"""What the parts say to each other. The namesakes in `msgs/` describe the fields."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -162,6 +163,10 @@ class Event:
     name: str = ""
     status: str = ""
     utterance: int = 0
+
+
+Report = Callable[[Event], None]
+Cancelled = Callable[[], bool]
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ class Rig:
         self.dialogue.greet()
 
     def say(self, text: str) -> list[Event]:
-        """Return the events up to the user's next turn. Said during a request, a line waits its turn."""
+        """Return the events up to the user's next turn. During a request, a line is queued."""
         start = len(self.events)
         self._intake.hear(text)
         if not self._talking:

@@ -85,7 +85,7 @@ def read_parameter_file(path: Path, shared: bool = False) -> dict[str, dict[str,
 
     def collect(node: str, given: dict[str, object], at: tuple[str, ...]) -> None:
         if node in BY_NODE:
-            owners = dict.fromkeys(given, [node])
+            owners = {key: [node] for key in given}
         elif node in ("*", "**"):
             owners = {
                 key: [n for n, s in BY_NODE.items() if key in s.model_fields] for key in given

@@ -10,7 +10,7 @@ from tutee_core.errors import InputError
 from tutee_core.paths import config_dir
 
 DOMAINS = range(30, 101)
-"""Above those that people commonly pick, and below where DDS's ports meet Linux's ephemeral ones."""
+"""Above those that people tend to pick, and below where DDS's ports meet Linux's ephemeral ones."""
 _FOREIGN = (
     "ROS_STATIC_PEERS",
     "ROS_DISCOVERY_SERVER",

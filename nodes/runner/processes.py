@@ -21,7 +21,7 @@ Parameters = Mapping[str, Mapping[str, object]]
 
 
 class Processes:
-    """Make it on a thread that lives as long as the nodes should: Linux ends them when that ends."""
+    """Make it on a thread that lasts: Linux ends the nodes when their parent thread ends."""
 
     def __init__(
         self,

@@ -46,7 +46,7 @@ class Terminal:
         )
 
     def lines(self) -> Iterator[str]:
-        """What the user types, until Ctrl-D or "quit". Ctrl-C becomes the signal that it usually is."""
+        """What the user types, until Ctrl-D or "quit". Ctrl-C becomes its usual signal."""
         with patch_stdout(raw=True):
             try:
                 while (line := self._prompt.prompt(handle_sigint=False)).strip().lower() not in (

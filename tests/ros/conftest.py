@@ -13,7 +13,7 @@ NAMESPACES = (f"/test{number}" for number in itertools.count())
 
 @pytest.fixture(scope="package", autouse=True)
 def domain(labeller):
-    """Every ROS test stays on loopback. The model is fetched first, so that no node waits for it."""
+    """Every ROS test stays on loopback. The model is fetched first, so no node waits for it."""
     private = PrivateDomain()
     with mock.patch.dict(os.environ, private.environment(), clear=True):
         yield private

@@ -23,8 +23,9 @@ from launch.launch_description_sources import PythonLaunchDescriptionSource
 
 
 def generate_launch_description():
-    source = PythonLaunchDescriptionSource(get_package_share_directory("tutee") + "/launch/sim.launch.py")
-    return LaunchDescription([IncludeLaunchDescription(source, launch_arguments={arguments!r}.items())])
+    file = get_package_share_directory("tutee") + "/launch/sim.launch.py"
+    source, arguments = PythonLaunchDescriptionSource(file), {arguments!r}.items()
+    return LaunchDescription([IncludeLaunchDescription(source, launch_arguments=arguments)])
 """
 
 

@@ -176,9 +176,12 @@ def test_the_terminal_chat_has_line_editing_and_a_status_line(tmp_path):
     assert gone(nodes)
 
 
-@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run, for a screen")
+@pytest.mark.skipif(
+    not all(map(shutil.which, ("xvfb-run", "xwininfo"))), reason="needs xvfb-run and xwininfo"
+)
 def test_a_window_opens_when_there_is_a_screen(tmp_path):
-    script = '(until xwininfo -root -tree | grep -q MuJoCo; do sleep 0.5; done; echo hello) | "$0" run --home "$1"'
+    window = "until xwininfo -root -tree | grep -q MuJoCo; do sleep 0.5; done"
+    script = f'({window}; echo hello) | "$0" run --home "$1"'
     done = subprocess.run(
         ["xvfb-run", "-a", "sh", "-c", script, TUTEE, tmp_path],
         capture_output=True,

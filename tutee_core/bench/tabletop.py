@@ -1,4 +1,4 @@
-"""`tutee bench tabletop`: commands in random scenes, from the camera alone, judged by the simulator."""
+"""`tutee bench tabletop`: commands in random scenes, judged by the simulator."""
 
 from __future__ import annotations
 

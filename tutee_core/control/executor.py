@@ -11,12 +11,14 @@ from tutee_core.control.robot import SILENCE, Controllers, Robot
 from tutee_core.errors import RequestError, refusal
 from tutee_core.messages import (
     Belief,
+    Cancelled,
     Code,
     Event,
     EventKind,
     ExecuteGoal,
     ExecuteResult,
     Outcome,
+    Report,
     Status,
     Words,
 )
@@ -28,7 +30,6 @@ from tutee_core.planning.planner import Planner
 BELIEF_DELAY, BELIEF_AGE = 2.0, 30.0
 """Seconds that a snapshot may take to arrive, and after which it is too old to move by."""
 
-Report = Callable[[Event], None]
 Observe = Callable[[Words, Interrupt], Belief]
 
 
@@ -53,7 +54,7 @@ class Executor:
         self._belief = max(self._belief, belief, key=lambda snapshot: snapshot.version)
 
     def execute(
-        self, goal: ExecuteGoal, report: Report, cancelled: Callable[[], bool] = bool
+        self, goal: ExecuteGoal, report: Report, cancelled: Cancelled = bool
     ) -> ExecuteResult:
         if not self._busy.acquire(blocking=False):
             return self._result(
@@ -68,7 +69,7 @@ class Executor:
             self._busy.release()
 
     def _run(self, goal: ExecuteGoal, report: Report, interrupt: Interrupt) -> Outcome:
-        started, outcome = [], Outcome()
+        started, outcome = list[Status](), Outcome()
 
         def tell(status: Status) -> None:
             text = self._planner.domain.describe(goal.step, belief.name)

@@ -1,4 +1,4 @@
-"""Drives the arm and the gripper. Measured joints decide what happened, not what a controller says."""
+"""Drives the arm and the gripper. Measured joints decide what happened, not the controllers."""
 
 from __future__ import annotations
 

@@ -21,6 +21,7 @@ from tutee_core.messages import (
     EventKind,
     Outcome,
     PerformResult,
+    Report,
     Status,
     Utterance,
     Words,
@@ -28,8 +29,6 @@ from tutee_core.messages import (
 )
 from tutee_core.planning.tasks import PerformGoal
 from tutee_core.settings import DialogueSettings
-
-Report = Callable[[Event], None]
 
 
 class Decides(Protocol):

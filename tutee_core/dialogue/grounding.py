@@ -105,7 +105,7 @@ class _Clause:
                 themes,
             )
         if not frame.goal or is_table(frame.goal):
-            raise QuestionError(f"Where should I put {wording.the(themes)}?", (self._index, GOAL))
+            raise self._where(themes)
         return self._put(themes, self._place(frame.goal, places, themes))
 
     def _put(self, themes: list[Thing], place: Thing) -> Grounded:
@@ -155,12 +155,12 @@ class _Clause:
         return self._candidates(goal, GOAL)
 
     def _place(self, goal: Phrase, places: list[Thing], themes: list[Thing]) -> Thing:
+        others = [place for place in places if place not in themes]
         if goal.determiner in ("it", "there"):
-            if not (places := [place for place in places if place not in themes][:1]):
-                raise QuestionError(
-                    f"Where should I put {wording.the(themes)}?", (self._index, GOAL)
-                )
-        places = [place for place in places if place not in themes] or places
+            if not others:
+                raise self._where(themes)
+            return others[0]
+        places = others or places
         if self._frame.relation == "in":
             places = [place for place in places if geometry.hollow(place.shape)] or places
         if len(places) > 1 and goal.determiner != "any":
@@ -231,6 +231,9 @@ class _Clause:
         )
         unseen = "If there is one, it is hidden, or out of my view and reach"
         raise failure(Code.NOT_FOUND, f"I don't see {wording.missing(phrase)}{only}. {unseen}")
+
+    def _where(self, themes: list[Thing]) -> QuestionError:
+        return QuestionError(f"Where should I put {wording.the(themes)}?", (self._index, GOAL))
 
     def _which(self, phrase: Phrase, options: list[Thing], slot: int) -> QuestionError:
         name = " ".join([*phrase.adjectives, phrase.noun or "one"])

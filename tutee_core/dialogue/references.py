@@ -113,7 +113,7 @@ class References:
         return [thing for thing in things if gaps[thing.id] <= best + TIE]
 
     def _gap(self, thing: Thing, relation: str, anchor: Thing) -> float:
-        """How far it is from being in that relation to the anchor: 0 is best, and infinity is not at all."""
+        """How far it is from being in that relation to the anchor. Infinity is not at all."""
         if relation in ("in", "on", "under"):
             upper, lower = (anchor, thing) if relation == "under" else (thing, anchor)
             return 0.0 if lower.id in self.supports(upper.id) else math.inf

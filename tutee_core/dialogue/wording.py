@@ -23,8 +23,8 @@ RELATIONS = {
     "front": "in front of",
     "behind": "behind",
 }
-_NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"]
+_NUMBERS = "no one two three four five six seven eight nine ten".split()
+_ORDINALS = "first second third fourth fifth sixth seventh eighth".split()
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:

@@ -18,23 +18,22 @@ from tutee_core.vocabulary import Vocabulary
 
 MAX_FRAMES, MAX_THEMES = 40, 12
 THE_TABLE, THERE = Phrase("the table", noun="table"), Phrase("there", "there")
-_COMMA = {(",",): ","}
+_COMMA: lex.Table = {(",",): ","}
 _TELL_ME = lex.table(tell="tell me, show me, do you know, let me know, say, i wonder")
 _WHAT_IS = lex.table(
-    what="what is, what are, what, which, what do you see, what can you see, what you see, what else is"
+    what="what is, what are, what, which, what do you see, what can you see, what you see, what"
+    " else is"
 )
 _ASIDE = lex.table(
-    aside="are there, is there, do you see, can you see, you see, you can see, are, is, there, here,"
-    " in front of you, around you, in view, in the scene, robot, tutee"
+    aside="are there, is there, do you see, can you see, you see, you can see, are, is, there,"
+    " here, in front of you, around you, in view, in the scene, robot, tutee"
 )
 _THERE = lex.table(there="there, in there, on there")
 _MEANT = lex.table(meant="i mean, i meant, i said, use, it is")
 _NOT_VERBS = (
     lex.NEGATIONS
     | lex.CONDITIONS
-    | set(
-        ["what", "who", "why", "how", "where", "is", "are", "was", "did", "does", "do", "i", "you"]
-    )
+    | set("what who why how where is are was did does do i you".split())
 )
 _GOES = lex.table(goes="goes, go, should go, should be")
 
@@ -181,9 +180,9 @@ class Parser:
         """Move past "and" when a noun phrase, and not a new clause, comes after it."""
         start = cursor.at
         cursor.skip(lex.JOINERS)
-        if cursor.at > start and (cursor.peek(lex.DETERMINERS) or self._phrases.knows(cursor.word)):
-            if cursor.tokens[cursor.at : cursor.at + 2] != ["can", "you"]:
-                return True
+        names = cursor.peek(lex.DETERMINERS) or self._phrases.knows(cursor.word)
+        if cursor.at > start and names and not cursor.peek(lex.OPENERS):
+            return True
         cursor.at = start
         return False
 

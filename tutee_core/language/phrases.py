@@ -19,36 +19,8 @@ _BOUNDARIES = (
     lex.JOINERS,
     lex.PARTICLES,
 )
-_NOT_NOUNS = {
-    "is",
-    "are",
-    "do",
-    "you",
-    "i",
-    "me",
-    "of",
-    "with",
-    "there",
-    "here",
-    "for",
-    "at",
-    "it",
-    "them",
-}
-_NOT_NOUNS |= {
-    "the",
-    "a",
-    "an",
-    "that",
-    "which",
-    "what",
-    "who",
-    "how",
-    "why",
-    "where",
-    "go",
-    "goes",
-}
+_NOT_NOUNS = set("is are do you i me of with there here for at it them".split())
+_NOT_NOUNS |= set("the a an that which what who how why where go goes".split())
 _NOT_NOUNS |= lex.NEGATIONS | lex.CONDITIONS
 
 
@@ -58,7 +30,7 @@ class UnreadableError(Exception):
 
 @dataclass(frozen=True)
 class Link:
-    """A relation and the phrase after it. It may describe the phrase before, or be a destination."""
+    """A relation and the phrase after it. It describes the phrase before, or is a destination."""
 
     relation: str
     phrase: Phrase

@@ -102,7 +102,7 @@ class Store:
                 raise InputError(f"{self.path} is another program's database. It was left as it is")
             if version > len(MIGRATIONS):
                 raise InputError(
-                    f"{self.path} has format {version}, from a newer Tutee. Upgrade, or use another home"
+                    f"{self.path} has format {version}, from a newer Tutee. It was left as it is"
                 )
             for number, statement in enumerate(MIGRATIONS[version:], version + 1):
                 self._db.execute(statement)

@@ -43,7 +43,9 @@ def _solids(shape: Shape) -> list[Solid]:
     """A wide vessel is a floor and pieces of wall, so that the hand can reach into it."""
     outline = geometry.polygon(shape.outline)
     if len(outline) < 3:  # One face is all that shows of it.
-        outline = np.vstack([outline + 0.002, outline[::-1] - 0.002, outline[:1] + (0.002, -0.002)])
+        outline = np.vstack(
+            [outline + 0.002, outline[::-1] - 0.002, np.add(outline[0], (0.002, -0.002))]
+        )
     if not (geometry.hollow(shape) and geometry.roomy(shape)):
         return [_solid(np.vstack([_lifted(outline, shape.bottom), _lifted(outline, shape.top)]))]
     foot, lip = geometry.footing(shape), geometry.inset(outline, geometry.WALL)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -42,7 +43,8 @@ class Paths:
         pose = self._kinematics.tool_pose(start)
         steps = max(math.ceil(abs(height - pose[2, 3]) / LINE_STEP), 2)
         path = [start]
-        for pose[2, 3] in np.linspace(pose[2, 3], height, steps + 1)[1:]:
+        for level in np.linspace(pose[2, 3], height, steps + 1)[1:]:
+            pose[2, 3] = level
             if (joints := self._kinematics.solve(pose, path[-1])) is None:
                 raise failure(Code.OUT_OF_REACH, "that is out of my reach")
             path.append(joints)
@@ -52,7 +54,7 @@ class Paths:
         """Legs that go direct, or by way of home when something is in between."""
         hits: set[str] = set()
         for stops in ([start, goal], [start, self._kinematics.home, goal]):
-            legs = [_line(*ends) for ends in zip(stops, stops[1:], strict=False)]
+            legs = [_line(*ends) for ends in pairwise(stops)]
             if not (hits := self.hits(np.vstack(legs), gap)):
                 return legs
         raise failure(Code.BLOCKED, "I see no free way there", sorted(hits))

@@ -57,7 +57,7 @@ class Encoder:
         self._cache = cache_dir() / "phrases" / hashlib.sha256(weights).hexdigest()[:16]
 
     def images(self, crops: Sequence[Colour]) -> Vectors:
-        """Square RGB crops of one size, which need not be the size that the model was trained at."""
+        """Square RGB crops of one size, which need not be the size the model was trained at."""
         pixels = self._torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2) / 127.5 - 1
         return self._encode(self._model.vision_model, pixels, interpolate_pos_encoding=True)
 

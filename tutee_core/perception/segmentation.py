@@ -1,7 +1,7 @@
 """Splits the pixels above the table into objects, without a model.
 
-The pixels are first cut into patches at depth steps, inward creases and changes of hue. A patch with
-bulk is an object's body. The rest (lids, handles, rims) join what they touch.
+The pixels are first cut into patches at depth steps, inward creases and changes of hue. A patch
+with bulk is an object's body. The rest (lids, handles, rims) join what they touch.
 """
 
 from __future__ import annotations
@@ -93,7 +93,7 @@ def _is_body(points: Array, table: float) -> bool:
 
 
 def _stands_alone(points: Array, bodies: list[Array], table: float) -> bool:
-    """A wide patch is a lid when it covers a body, and otherwise the top of something half hidden."""
+    """A wide patch is a lid when it covers a body, and else the top of something half hidden."""
     middle, (short, _), _ = geometry.box(points[:, :2])
     covers = any(geometry.depth_inside(middle, body) > -short / 4 for body in bodies)
     return _is_body(points, table) or (short > BODY_WIDTH and not covers)

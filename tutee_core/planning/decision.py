@@ -13,14 +13,15 @@ from tutee_core.errors import RequestError, check, failure
 from tutee_core.messages import (
     TABLE,
     Belief,
+    Cancelled,
     Code,
-    Event,
     ExecuteGoal,
     ExecuteResult,
     Literal,
     LookRequest,
     Outcome,
     PerformResult,
+    Report,
     Sighting,
     Status,
     Words,
@@ -41,9 +42,8 @@ SPARE_STEPS = 16
 _CRAMPED = (Code.BLOCKED, Code.NO_ROOM)
 _WORTH_RETRYING = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
 
-Report = Callable[[Event], None]
 Look = Callable[[LookRequest, Interrupt], Sighting]
-Execute = Callable[[ExecuteGoal, Report, Callable[[], bool]], ExecuteResult]
+Execute = Callable[[ExecuteGoal, Report, Cancelled], ExecuteResult]
 
 
 class Decision:
@@ -78,7 +78,7 @@ class Decision:
         return belief
 
     def perform(
-        self, goal: PerformGoal, report: Report, cancelled: Callable[[], bool] = bool
+        self, goal: PerformGoal, report: Report, cancelled: Cancelled = bool
     ) -> PerformResult:
         if not self._busy.acquire(blocking=False):
             return PerformResult(Outcome(Status.REFUSED, Code.BUSY, "I am busy with another task"))
@@ -115,7 +115,7 @@ class _Run:
     decision: Decision
     utterance: int
     report: Report
-    cancelled: Callable[[], bool]
+    cancelled: Cancelled
     interrupt: Interrupt
     steps: list[Literal] = field(default_factory=list)
     _learned: set[Literal] = field(default_factory=set)
@@ -124,7 +124,7 @@ class _Run:
     _waited: float = 0.0
 
     def start(self, automaton: controller.Controller) -> None:
-        """Run it. If there turns out to be no room for something that it picked up, put that down."""
+        """Run it. If there is no room for something that it picked up, put that down again."""
         before = self.decision.belief.held
         try:
             controller.run(automaton, self)

@@ -37,7 +37,7 @@ class Planner:
     ) -> list[Literal]:
         """Actions after which every literal holds. Refuses, with the reason, when there are none.
 
-        Each literal gets a shortest plan that keeps those before it, undoing them on the way if need be.
+        Each literal gets a shortest plan that ends with those before it true as well.
         """
         for literal in goal:
             self.require_known(literal, self.domain.signatures)
@@ -119,7 +119,7 @@ class Planner:
         return control
 
     def _relevant(self, goal: Iterable[Literal], facts: Facts) -> list[Literal]:
-        """The facts about the goal's objects, and about those that the domain's links tie to them."""
+        """The facts about the goal's objects, and those that the domain's links tie to them."""
         sorts = self.domain.sorts
         constants = {
             member for members in sorts.values() for member in members if member not in sorts

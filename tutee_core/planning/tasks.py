@@ -67,7 +67,7 @@ def wait(*condition: Literal) -> Task:
 
 
 def for_each(variable: str, condition: Condition, body: Task) -> Task:
-    """Run the body once for each value that meets the condition, those that turn up meanwhile too."""
+    """Run the body once for each value that meets the condition, even one that turns up later."""
     return Task(Kind.FOR_EACH, variable, condition, (body,))
 
 

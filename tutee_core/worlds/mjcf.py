@@ -143,7 +143,7 @@ class _Model:
 
     def _link_geoms(self, link: Element) -> Iterator[Geom]:
         for collision in link.findall("collision"):
-            # The arm collides with objects and the table. Keeping clear of itself is left to planning.
+            # The arm collides with objects and the table, but not with itself.
             geom = {"group": PLAIN_ARM, "rgba": (0.9, 0.9, 0.9, 1), "contype": 0}
             geom |= _placement(collision)
             if (mesh := collision.find("geometry/mesh")) is not None:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 Geom = dict[str, Any]
-"""MJCF attributes. `vertex` and `face` describe a mesh; without `rgba` it takes the object's paint."""
+"""MJCF attributes. `vertex` and `face` make a mesh; without `rgba` it has the object's paint."""
 Outline = Sequence[tuple[float, float]]
 """Radius and height along the cut through something round."""
 
@@ -146,7 +146,7 @@ def _tray() -> Prop:
     outside = [(0, 0), (0.082, 0), (0.087, 0.018), (0.09, 0.019), (0.09, 0.022)]
     inside = [(0.084, 0.022), (0.082, 0.018), (0.079, 0.008), (0.075, 0.007), (0.06, 0.007)]
     geoms = [_turned([*outside, *inside, (0, 0.007)], _rounded_square)]
-    boxes = [((half, half, 0.0035), (0, 0, 0.0035))]
+    boxes: list[tuple[Sequence[float], Sequence[float]]] = [((half, half, 0.0035), (0, 0, 0.0035))]
     for side in (-half, half):
         boxes += [
             ((wall, half, height), (side, 0, height)),

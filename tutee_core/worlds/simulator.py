@@ -32,11 +32,12 @@ class Truth:
 
 
 class Simulator:
+    model: Any = None
+    data: Any = None
+
     def __init__(self, profile: Profile, scene: Scene, detailed: bool = False) -> None:
         self.profile, self._detailed = profile, detailed
         self.objects: list[SceneObject] = []
-        self.model: Any = None
-        self.data: Any = None
         self.arm = ArmServo(profile.joints, np.array(profile.home))
         self.gripper = GripperServo(profile.gripper.open)
         self._count = len(profile.joints)
@@ -70,7 +71,7 @@ class Simulator:
         return float(self.data.qpos[self._count])
 
     def links(self) -> Iterator[tuple[str, str, list[float], list[float]]]:
-        """For each of the robot's links: its parent, its name, and its position and x, y, z, w there."""
+        """For each link: its parent, its name, and its position and x, y, z, w in the parent."""
         base, inverse = self.model.body(self.profile.base_frame).id, np.empty(4)
         for body in np.flatnonzero(self.model.body_rootid == base)[1:]:
             child, parent = self.data.body(body), self.data.body(self.model.body_parentid[body])
