@@ -3,16 +3,16 @@
 version: 1
 
 # `also` lists other names for the same thing. `height` is the usual range of its height over its
-# width, and `hollow` whether it is open at the top. The model sees no depth, so a word loses some
-# weight for an object whose measured shape disagrees.
+# width, `hollow` says whether it is open at the top, and `round` that it has no corners. The model
+# sees no depth, so a word loses some weight for an object whose measured shape disagrees.
 nouns:
   block: {also: [cube, toy block, brick, box], height: [0.4, 4], hollow: false}
-  ball: {also: [sphere], height: [0.6, 1.6], hollow: false}
-  can: {also: [soda can, drink can, tin], height: [0.6, 4], hollow: false}
-  bottle: {hollow: false}
-  mug: {also: [cup, coffee mug], height: [0.6, 1.6], hollow: true}
-  bowl: {also: [cereal bowl, dish], height: [0.19, 0.8], hollow: true}
-  plate: {also: [dinner plate, dish], height: [0, 0.19]}
+  ball: {also: [sphere], height: [0.6, 1.6], hollow: false, round: true}
+  can: {also: [soda can, drink can, tin], height: [0.6, 4], hollow: false, round: true}
+  bottle: {also: [water bottle], hollow: false, round: true}
+  mug: {also: [cup, coffee mug], height: [0.6, 1.6], hollow: true, round: true}
+  bowl: {also: [cereal bowl, dish], height: [0.19, 0.8], hollow: true, round: true}
+  plate: {also: [dinner plate, dish], height: [0, 0.19], round: true}
   tray: {also: [serving tray], height: [0, 0.19]}
   banana: {}
   book: {}

@@ -102,10 +102,10 @@ def test_it_names_every_kind_of_thing(table):
 
 
 def test_a_word_outside_its_vocabulary_is_judged_by_the_model(table):
-    robot = table(a="yellow block 0.45 0.15", b="green bottle 0.45 -0.15")
+    robot = table(a="yellow block 0.45 0.15", b="red block 0.45 -0.15")
 
     assert robot.user_says("pick up the stapler").code == "not_found"
-    robot.user_says("pick up the water bottle")
+    robot.user_says("pick up the scarlet block")
     assert robot.held == "b"
 
 
@@ -175,3 +175,57 @@ def test_an_unanswered_question_lapses(table, monkeypatch):
     robot.dialogue.tick()
     assert robot.events[-1].name == "timeout"
     assert robot.user_says("the left one").actions == []
+
+
+@pytest.mark.parametrize("objection", ["no", "never mind"])
+def test_an_objection_halts_the_arm(table, objection):
+    robot = table(a="red block 0.4 0.25", b="blue bowl 0.6 -0.2")
+    robot.once_moving(objection)
+
+    reply = robot.user_says("put the red block in the bowl")
+    assert [result.status for result in reply.results] == ["stopped"]
+    assert robot.moved == set()
+
+
+def test_continue_takes_up_a_task_where_it_was_stopped(table):
+    robot = table(a="red block 0.4 0.25", b="green block 0.4 0", c="blue bowl 0.6 -0.2")
+    assert robot.user_says("continue").status == "refused"
+    robot.when(lambda: robot.simulator.truth().centres["b"][2] > 0.04, "stop")
+    robot.user_says("pick up the red block and put it in the bowl, then move the green one there")
+
+    assert robot.user_says("go on").actions == [("place", "done")]
+    assert robot.is_("a", "inside", "c") and robot.is_("b", "inside", "c")
+
+
+def test_a_bare_direction_needs_something_to_be_measured_from(table):
+    robot = table(a="red block 0.4 0.25", b="green block 0.5 -0.1")
+
+    robot.user_says("move the red block")
+    assert robot.user_says("to the right").text == "To the right of what?"
+    robot.user_says("the green one")
+    assert robot.is_("a", "right_of", "b")
+
+
+def test_back_is_where_the_thing_in_the_hand_came_from(table):
+    robot = table(c="grey tray 0.55 -0.15", a="red block 0.55 -0.15")
+
+    robot.user_says("pick up the red block")
+    robot.user_says("put it back")
+    assert robot.is_("a", "inside", "c") and not robot.held
+    assert robot.user_says("put it back").waits_for == "detail"
+
+
+def test_a_mug_too_narrow_for_the_fingers_is_refused_before_anything_moves(table):
+    robot = table(a="red block 0.4 0.25", b="white mug 0.5 -0.1")
+
+    reply = robot.user_says("put the block in the mug")
+    assert (reply.status, reply.actions) == ("refused", [])
+
+
+def test_balls_that_jostle_in_a_bowl_keep_their_names(table):
+    colours = ("red", "yellow", "green", "purple")
+    balls = {colour: f"{colour} ball 0.38 {0.15 * i - 0.22}" for i, colour in enumerate(colours)}
+    robot = table(bowl="white bowl 0.58 0", **balls)
+
+    assert robot.user_says("put all the balls in the bowl").status == "done"
+    assert all(robot.is_(colour, "inside", "bowl") for colour in colours)

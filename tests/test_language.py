@@ -115,6 +115,22 @@ SENTENCES = {
     "both": "all",
     "either one": "any",
     "on the plate": "> on the plate",
+    "next to the bowl": "> beside the bowl",
+    "near the bowl": "> beside the bowl",
+    "right in the bowl": "> in the bowl",
+    "put it right in the bowl": "put it > in the bowl",
+    "pick up nearest block": "pick the near block",
+    "anywhere": "> on the table",
+    "put it anywhere": "put it > on the table",
+    "put the ball away": "put the ball",
+    "put it back": "return it",
+    "pick it back up": "pick it",
+    "either one is fine": "any",
+    "I don't care": "any",
+    "what else do you see?": "see",
+    "keep going": "resume",
+    "not that one": "no",
+    "hey": "chat",
     "never mind": "cancel",
     "thank you!": "chat",
 }
@@ -141,6 +157,7 @@ def test_meaning(text, expected):
         "smash the block on the plate",
         "put the block under the bowl",
         "tidy up",
+        "move the block away from the bowl",
     ],
 )
 def test_a_sentence_that_it_cannot_follow_in_full_is_no_command(text):
@@ -148,7 +165,18 @@ def test_a_sentence_that_it_cannot_follow_in_full_is_no_command(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["stop", "STOP!!", "please stop", "no no stop that", "wait", "hold on", "Halt."]
+    "text",
+    [
+        "stop",
+        "STOP!!",
+        "please stop",
+        "no no stop that",
+        "wait",
+        "hold on",
+        "Halt.",
+        "stoppp",
+        "no no no",
+    ],
 )
 def test_stop_is_recognised_without_the_parser(text):
     assert is_stop(text)
@@ -174,5 +202,5 @@ def test_any_text_gets_an_intent_and_any_rejection_a_reason(text):
     assert (
         intent.reason
         if intent.kind == "unknown"
-        else intent.kind in ("stop", "cancel", "yes", "no", "chat") or intent.frames
+        else intent.kind in ("stop", "cancel", "resume", "yes", "no", "chat") or intent.frames
     )

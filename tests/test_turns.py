@@ -51,3 +51,19 @@ def test_an_edit_while_waiting_is_a_turn_even_when_it_is_wrong():
         Chat().play(0, "/sim remove x", "/sim move x")
         == "WAITING remove WAITING SAID RESULT WAITING"
     )
+
+
+def test_an_objection_jumps_the_queue_only_once_the_arm_moves():
+    assert Chat().play(0, "a", "no") == "WAITING a"
+    chat = Chat()
+    chat.play(0, "a")
+    chat.turns.heard(Event(EventKind.ACTION))
+    assert chat.play("no") == "WAITING a ACTION no"
+
+
+def test_input_that_ends_on_a_question_gets_a_result():
+    chat = Chat()
+    chat.play(0, "a")
+    chat.turns.heard(Event(EventKind.WAITING, name="choice", utterance=1))
+    chat.turns.ended()
+    assert chat.log[-1] == "RESULT"

@@ -81,6 +81,12 @@ def hollow(shape: Shape) -> bool:
     return shape.top - shape.floor > HOLLOW_DEPTH
 
 
+def boxy(shape: Shape) -> bool:
+    """Whether its body fills its rectangle, of which a circle fills 79%."""
+    short, long = _body_box(shape)[1]
+    return bool(cv2.contourArea(_millimetres(polygon(shape.body))) > 0.9e6 * short * long)
+
+
 def preposition(shape: Shape) -> str:
     """Things are in a bowl, but on a plate."""
     return "in" if shape.top - shape.floor > DEEP else "on"

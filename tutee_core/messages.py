@@ -187,6 +187,7 @@ class ExecuteResult:
 class PerformResult:
     outcome: Outcome
     steps: tuple[Literal, ...] = ()
+    goals: int = 0
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from tutee_core.paths import config_dir
 class Entry(Section):
     also: tuple[str, ...] = ()
     hollow: bool | None = None
+    round: bool = False
     height: tuple[float, float] = (0.0, math.inf)
 
 

@@ -71,6 +71,7 @@ def converse(parameters: Parameters, as_json: bool, started: float) -> None:
                         turns.typed(line)
                     case None:
                         more = False
+        turns.ended()
 
 
 def _read(lines: Iterable[str], inbox: SimpleQueue[Event | str | None]) -> None:

@@ -9,9 +9,9 @@ from typing import Protocol
 
 from tutee_core.clock import STOPPED, Halts, Interrupt
 from tutee_core.dialogue import answers, wording
-from tutee_core.dialogue.grounding import GOAL, QuestionError, Request, ground
+from tutee_core.dialogue.grounding import GOAL, Grounded, QuestionError, Request, ground
 from tutee_core.dialogue.references import Focus, References, is_table
-from tutee_core.errors import RequestError
+from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
 from tutee_core.messages import (
     Belief,
@@ -67,6 +67,7 @@ class Dialogue:
         self._heard, self._focus = Utterance(0, ""), Focus()
         self._open: _Open | None = None
         self._just_stopped = False
+        self._unfinished: tuple[str, Grounded, Belief] | None = None
 
     def greet(self) -> None:
         """Take a first look, and hand the user the first turn."""
@@ -80,7 +81,8 @@ class Dialogue:
     def hear(self, intent: Intent) -> None:
         self._heard, stopped, self._just_stopped = intent.utterance, self._just_stopped, False
         try:
-            if intent.kind == IntentKind.STOP:
+            objects = stopped and intent.kind in (IntentKind.CANCEL, IntentKind.NO)
+            if intent.kind == IntentKind.STOP or objects:
                 self._stop(stopped)
             else:
                 self.halts.interrupt(self._heard.id)()
@@ -120,6 +122,8 @@ class Dialogue:
                 self._finish(
                     replace(STOPPED, reason="I was told to leave it"), "All right, I'll leave it."
                 )
+            case IntentKind.RESUME if not self._open:
+                self._resume()
             case IntentKind.CHAT:
                 self._finish(Outcome(), "Hello." if intent.reason == "greeting" else "My pleasure.")
             case IntentKind.CANCEL | IntentKind.NO | IntentKind.YES if not self._open:
@@ -163,10 +167,11 @@ class Dialogue:
                 phrase or Phrase("", relation=answer.relation, anchor=answer.goal), asked, belief
             )
             return
-        if slot == GOAL and answer.relation in ("", *wording.RELATIONS):
-            request.frames[index] = replace(
-                frame, relation=answer.relation or "on", goal=answer.goal or phrase
-            )
+        if slot == GOAL and phrase and (side := _direction(phrase)):
+            request.frames[index] = replace(frame, relation=side, goal=None)
+        elif slot == GOAL and answer.relation in ("", *wording.RELATIONS):
+            relation = answer.relation or (frame.relation if not frame.goal else "") or "on"
+            request.frames[index] = replace(frame, relation=relation, goal=answer.goal or phrase)
         elif slot != GOAL and phrase:
             request.frames[index] = replace(frame, themes=answer.themes)
         self._carry_out(request)
@@ -199,17 +204,35 @@ class Dialogue:
         except QuestionError as question:
             self._ask(request, question)
             return
+        self._perform(request.text, grounded, belief)
+
+    def _resume(self) -> None:
+        if not self._unfinished:
+            raise refusal(Code.IMPOSSIBLE, "I have nothing unfinished to go on with")
+        text, grounded, known = self._unfinished
+        belief = self._observe(())
+        for term in (term for goal in grounded.goals for part in goal for term in part.args):
+            if known.find(term) and not belief.find(term):
+                raise failure(Code.NOT_FOUND, f"I no longer see the {known.name(term)}")
+        self._perform(text, grounded, belief)
+
+    def _perform(self, text: str, grounded: Grounded, belief: Belief) -> None:
         self._focus = grounded.focus
         result = self._decision.perform(PerformGoal(self._heard.id, grounded.task), self._emit)
         steps = tuple(fact(step.name, *map(belief.name, step.args)) for step in result.steps)
+        left = replace(grounded, goals=grounded.goals[result.goals :])
+        self._unfinished = (text, left, belief) if left.goals else None
         done = f"Done: {grounded.result}." if steps else f"Nothing to do: {grounded.result}."
         try:
             self._memory.remember(
-                Episode(self._heard.id, request.text, self._heard.source, result.outcome, steps)
+                Episode(self._heard.id, text, self._heard.source, result.outcome, steps)
             )
         except RequestError as error:
             self._say(f"I could not keep a record of this: {error.outcome.reason}.")
-        self._finish(result.outcome, done if result.outcome.status == Status.DONE else "")
+        if result.outcome.status == Status.DONE:
+            self._finish(result.outcome, done)
+        else:
+            self._finish(result.outcome, wording.setback(result.outcome) + wording.burden(steps))
 
     def _observe(self, frames: Iterable[Frame]) -> Belief:
         phrases = [phrase for frame in frames for phrase in frame.phrases() if not is_table(phrase)]
@@ -237,6 +260,13 @@ class Dialogue:
     def _wait(self) -> None:
         wanted = self._open.question.kind if self._open else "command"
         self._emit(Event(EventKind.WAITING, name=wanted, utterance=self._heard.id))
+
+
+def _direction(phrase: Phrase) -> str:
+    """The side that "to the left" names. "The left one" names an object instead."""
+    if phrase.noun or phrase.adjectives or phrase.ordinal or "one" in phrase.text.split():
+        return ""
+    return {"left": "left", "right": "right", "near": "front", "far": "behind"}.get(phrase.rank, "")
 
 
 def _as_answer(intent: Intent, asked: _Open) -> Frame | None:

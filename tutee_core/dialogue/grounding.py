@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -43,10 +43,14 @@ class QuestionError(Exception):
 
 @dataclass(frozen=True)
 class Grounded:
-    task: tasks.Task
+    goals: tuple[tasks.Condition, ...]
     result: str
     """What will be true afterwards, in words."""
     focus: Focus
+
+    @property
+    def task(self) -> tasks.Task:
+        return tasks.sequence(*(tasks.goal(*goal) for goal in self.goals))
 
 
 def ground(request: Request, belief: Belief, focus: Focus) -> Grounded:
@@ -68,7 +72,9 @@ def ground(request: Request, belief: Belief, focus: Focus) -> Grounded:
     results = [
         step.result for step in steps if step is steps[-1] or not step.result.startswith("I ")
     ]
-    return Grounded(tasks.sequence(*(step.task for step in steps)), wording.listing(results), focus)
+    return Grounded(
+        tuple(goal for step in steps for goal in step.goals), wording.listing(results), focus
+    )
 
 
 def _readings(frames: Sequence[Frame]) -> Iterator[range]:
@@ -82,7 +88,7 @@ class _Clause:
     ) -> None:
         self._chosen, self._index, self._frame = request.chosen, index, request.frames[index]
         self._belief, self._focus, self._held = belief, focus, held
-        self._references = References(belief, Focus((held,), focus.place) if held else focus)
+        self._references = References(belief, replace(focus, things=(held,)) if held else focus)
 
     def ground(self) -> Grounded:
         frame = self._frame
@@ -91,9 +97,15 @@ class _Clause:
         if frame.verb == "pick":
             if len(themes) > 1:
                 raise refusal(Code.IMPOSSIBLE, "I have only one hand, so I can hold only one thing")
-            return self._grounded(
-                [fact("holding", themes[0].id)], f"I am holding {wording.the(themes)}", themes
+            taken = Focus(
+                (themes[0].id,), origin=self._belief.support(themes[0].id) or self._focus.origin
             )
+            holding = (fact("holding", themes[0].id),)
+            return Grounded((holding,), f"I am holding {wording.the(themes)}", taken)
+        if frame.verb == "return" and not frame.goal and [t.id for t in themes] == [self._held]:
+            self._frame = frame = replace(frame, verb="release", relation="on")
+            if origin := self._belief.find(self._focus.origin):
+                return self._put(themes, origin)
         if frame.verb == "stack" and not frame.goal and len(themes) > 1:
             return self._tower(themes[0], themes[1:])
         if frame.verb == "release" or (
@@ -134,15 +146,14 @@ class _Clause:
             fact("on", upper.id, lower.id)
             for lower, upper in zip([base, *above], above, strict=False)
         ]
-        return self._grounded(goal, f"{wording.are(above)} on the {base.name}", above, base.id)
+        result = f"{wording.are(above)} {'stacked ' * (len(above) > 1)}on the {base.name}"
+        return self._grounded(goal, result, above, base.id)
 
     @staticmethod
     def _grounded(
         goal: list[Literal], result: str, themes: list[Thing], place: str = ""
     ) -> Grounded:
-        return Grounded(
-            tasks.goal(*goal), result, Focus(tuple(thing.id for thing in themes), place)
-        )
+        return Grounded((tuple(goal),), result, Focus(tuple(thing.id for thing in themes), place))
 
     def _places(self) -> list[Thing]:
         """What the destination could be."""
@@ -169,6 +180,8 @@ class _Clause:
 
     def _themes(self, places: list[Thing]) -> list[Thing]:
         phrases = self._frame.themes
+        if not phrases and self._frame.verb == "stack" and not self._frame.goal:
+            raise QuestionError("What should I stack?", (self._index, WHAT))
         if not phrases and self._held and self._frame.verb != "pick":
             phrases = (Phrase("it", "it"),)
         if not phrases:
@@ -219,6 +232,8 @@ class _Clause:
         if found or phrase.determiner == "there":
             return found
         if phrase.determiner in ("it", "them"):
+            if self._focus.things:
+                raise failure(Code.NOT_FOUND, f"I no longer see {phrase.determiner}")
             raise QuestionError(f'What do you mean by "{phrase.text}"?', (self._index, WHAT))
         visible = [thing for thing in self._belief.things if thing.id != self._belief.held]
         alike = (
@@ -229,11 +244,14 @@ class _Clause:
             if alike and phrase.adjectives and not phrase.anchor
             else ""
         )
-        unseen = "If there is one, it is hidden, or out of my view and reach"
+        unseen = "I cannot see what is hidden or far out of reach"
         raise failure(Code.NOT_FOUND, f"I don't see {wording.missing(phrase)}{only}. {unseen}")
 
     def _where(self, themes: list[Thing]) -> QuestionError:
-        return QuestionError(f"Where should I put {wording.the(themes)}?", (self._index, GOAL))
+        text = f"Where should I put {wording.the(themes)}?"
+        if self._frame.relation in geometry.SIDES and not self._frame.goal:
+            text = wording.sentence(f"{wording.RELATIONS[self._frame.relation]} what?")
+        return QuestionError(text, (self._index, GOAL))
 
     def _which(self, phrase: Phrase, options: list[Thing], slot: int) -> QuestionError:
         name = " ".join([*phrase.adjectives, phrase.noun or "one"])

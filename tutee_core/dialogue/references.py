@@ -36,6 +36,8 @@ class Focus:
 
     things: tuple[str, ...] = ()
     place: str = ""
+    origin: str = TABLE
+    """What the thing in the hand was taken from."""
 
 
 def is_table(phrase: Phrase) -> bool:
@@ -125,7 +127,11 @@ class References:
 
     def _ranked(self, phrase: Phrase, things: list[Thing]) -> list[Thing]:
         if phrase.rank == "other":
-            return [thing for thing in things if thing.id not in self._focus.things]
+            return [
+                thing
+                for thing in things
+                if thing.id not in (*self._focus.things, self._focus.place)
+            ]
         if not things or not (phrase.rank or phrase.ordinal):
             return things
         if (measure := _MEASURES.get(phrase.rank)) is None:

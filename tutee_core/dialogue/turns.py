@@ -6,8 +6,8 @@ from collections import deque
 from typing import Protocol
 
 from tutee_core.errors import RequestError
-from tutee_core.language.tokens import is_stop
-from tutee_core.messages import Event, EventKind
+from tutee_core.language.tokens import is_objection, is_stop
+from tutee_core.messages import Code, Event, EventKind, Status
 from tutee_core.worlds.edits import SimEdit, is_edit, parse_edit
 
 
@@ -27,6 +27,8 @@ class Display(Protocol):
 class Turns:
     """Lines are taken in order, but a stop or a `/sim` line jumps the queue.
 
+    Once the arm has set off, "no" and "never mind" are stops too.
+
     The display hears that the robot is waiting only when it really is the user's turn. Lines that
     came before the robot was ready, as piped ones do, each get a turn of their own.
     """
@@ -37,6 +39,7 @@ class Turns:
         self._queue: deque[tuple[str, bool]] = deque()
         self._unanswered: set[int] = set()
         self._waiting: Event | None = None
+        self._moving = False
 
     @property
     def idle(self) -> bool:
@@ -49,18 +52,26 @@ class Turns:
             self._edit(line)
             if self.idle:
                 self._display.show(self._waiting)
-        elif self.idle or is_stop(line[:10_000]):
+        elif self.idle or is_stop(line[:10_000]) or (self._moving and is_objection(line[:10_000])):
             while self._queue:  # The stop overrides these, and the robot says so.
                 self._send(self._queue.popleft()[0])
             self._send(line)
         else:
             self._queue.append((line, own_turn))
 
+    def ended(self) -> None:
+        """Call when it is idle and no more lines will come."""
+        if self._waiting and self._waiting.name != "command":
+            reason = "the input ended before my question was answered"
+            self._display.show(Event(EventKind.SAID, f"I did nothing: {reason}."))
+            self._display.show(Event(EventKind.RESULT, reason, Code.STOPPED, Status.STOPPED))
+
     def heard(self, event: Event) -> None:
         if event.kind != EventKind.WAITING:
+            self._moving |= event.kind == EventKind.ACTION
             self._display.show(event)
             return
-        self._waiting = event
+        self._waiting, self._moving = event, False
         self._unanswered.discard(event.utterance)
         if self._unanswered:
             return

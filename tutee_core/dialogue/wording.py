@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tutee_core import geometry
 from tutee_core.dialogue.references import in_order
 from tutee_core.language.intents import Phrase
-from tutee_core.messages import Belief, Code, Outcome, Status, Thing
+from tutee_core.messages import Belief, Code, Literal, Outcome, Status, Thing
 
 HELP = (
     "I can pick things up, put them in, on or beside other things, and stack them."
@@ -113,6 +113,15 @@ def choices(things: Sequence[Thing], belief: Belief) -> str:
 
 def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?')) else '.'}"
+
+
+def burden(steps: Sequence[Literal]) -> str:
+    """What to add to a setback, when the last step left something in the hand."""
+    return (
+        f" I picked up the {steps[-1].args[0]}, and have not put it down."
+        if steps and steps[-1].name == "pick"
+        else ""
+    )
 
 
 def setback(outcome: Outcome) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
-from tutee_core.language.tokens import is_stop
+from tutee_core.language.tokens import is_objection, is_stop
 from tutee_core.messages import Utterance
 from tutee_core.settings import IntakeSettings
 
@@ -24,7 +24,7 @@ class Intake:
         """Return the utterance's id."""
         self._last = max(self._last + 1, time.time_ns())
         utterance = Utterance(self._last, text[: self._limit], source, len(text) > self._limit)
-        if is_stop(utterance.text):
+        if is_stop(utterance.text) or is_objection(utterance.text):
             self._halt(utterance.id)
         self._forward(utterance)
         return utterance.id

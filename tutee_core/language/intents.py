@@ -15,6 +15,7 @@ class IntentKind(StrEnum):
     FRAGMENT = "fragment"
     STOP = "stop"
     CANCEL = "cancel"
+    RESUME = "resume"
     YES = "yes"
     NO = "no"
     CHAT = "chat"

@@ -16,14 +16,15 @@ def table(**meanings: str) -> Table:
 
 VERBS = table(
     pick="pick, pickup, grab, grasp, grip, take, lift, get, hold, fetch, raise, collect, seize,"
-    " snatch, take hold of, get hold of, get me, retrieve",
+    " snatch, take hold of, get hold of, get me, grab me, fetch me, retrieve",
     put="put, place, move, set, lay, bring, carry, transfer, shift, relocate, position, deposit,"
     " insert, stick, load, leave, rest, stand, i want, i would like",
     stack="stack, pile, build a tower with, build a tower of, build a tower from, build a tower"
     " out of, make a tower with, make a tower of, make a tower from, make a tower out of,"
-    " make a stack of",
+    " make a stack of, build a tower, make a tower",
     release="drop, release, let go of, let go",
     remove="remove, unstack",
+    return_="return",
 )
 # Their own meaning is not "put", even in a sentence of that shape.
 OTHER_VERBS = frozenset(
@@ -39,6 +40,7 @@ RELATIONS = table(
     on="on, on top of, on the top of, atop, upon, over, above",
     onto="onto, on to, to the top of, onto the top of",
     to="to, over to",
+    away="away from",
     from_="from, out of, off, off of, from inside, from on top of, from the top of, out from",
     under="under, underneath, beneath, below, from under",
     beside="beside, next to, near, near to, close to, by, alongside, adjacent to, nearby, closer"
@@ -113,9 +115,11 @@ PRONOUNS = table(
     all="everything, all of it",
     rest="the rest, the others, everything else",
     any="something, anything, one of them, either of them, any of them, whichever, whichever you"
-    " like, you choose, you pick, you decide, it does not matter, does not matter",
+    " like, you choose, you pick, you decide, it does not matter, does not matter, i do not care,"
+    " i do not mind, up to you",
 )
 EXCEPT = table(but="except, except for, but not, but, other than, apart from, besides")
+ANYWHERE = table(anywhere="anywhere, anywhere you like, wherever, wherever you like")
 RELATIVE = table(
     that="that is, which is, that are, which are, sitting, lying, standing, located, resting"
 )
@@ -134,7 +138,9 @@ TOWER = table(
     tower="on top of each other, on each other, on top of one another, together, into a tower, in"
     " a tower"
 )
-PARTICLES = table(up="up", down="down, back down", out="out, off, away, aside", back="back, over")
+PARTICLES = table(
+    up="up, back up", down="down, back down", out="out, off", away="away, aside, over", back="back"
+)
 JOINERS = table(
     then=", then, and then, and, after that, and after that, afterwards, finally, next, also"
 )
@@ -150,7 +156,8 @@ OPENERS = table(
 FILLERS = table(
     polite="please, for me, thanks, thank you, right now, now, again, too, as well, carefully,"
     " gently, slowly, quickly, kindly, just, directly, instead, if you can, will you, would"
-    " you, one by one, one at a time, currently, somewhere, um, uh, coloured, colored"
+    " you, one by one, one at a time, currently, somewhere, um, uh, coloured, colored, is fine,"
+    " will do"
 )
 NEGATIONS = frozenset(set("not never no without unless nothing none avoid".split()))
 CONDITIONS = frozenset(set("if until when while whenever before after or otherwise".split()))
@@ -159,10 +166,12 @@ STOP_WORDS = frozenset({"stop", "halt", "freeze", "abort"})
 SHORT_ANSWERS = table(
     stop="wait, hold on, hold it, hold still, pause, whoa, do not move, stand still, enough, no"
     " no, hang on",
+    resume="continue, resume, go on, carry on, keep going, try again, retry, proceed",
     cancel="cancel, cancel that, never mind, nevermind, forget it, forget that, forget about it,"
     " neither, neither of them, none, none of them, nothing, nowhere",
     yes="yes, yeah, yep, sure, ok, okay, correct, go ahead, do it, yes please",
-    no="no, nope, no thanks",
+    no="no, nope, no thanks, do not, do not do that, not that, not that one, wrong, wrong one,"
+    " that is wrong, that is the wrong one",
     greeting="hello, hi, hey, good morning, good afternoon, good evening, hello there, hi there",
     thanks="thanks, thank you, good job, well done, great, nice, perfect, cool, good, bye, goodbye",
 )
@@ -170,7 +179,8 @@ QUESTIONS = table(
     see="what do you see, what can you see, what are you seeing, what you see, what you can see,"
     " what is there, what is here, what do we have, describe, describe the scene, look around,"
     " look, take a look, what is in front of you, what is in view, what is visible, list, what"
-    " you are seeing",
+    " you are seeing, describe what you see, what are you looking at, what else do you see, what"
+    " else can you see",
     where="where is, where are, where can i find, where did you put, find, locate",
     count="how many, count",
     exists="is there, are there, do you see, can you see, see, do we have",

@@ -12,7 +12,7 @@ from itertools import pairwise
 from tutee_core.language import lexicon as lex
 from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
 from tutee_core.language.phrases import Link, PhraseGrammar, UnreadableError, attach
-from tutee_core.language.tokens import Cursor, is_stop, words
+from tutee_core.language.tokens import Cursor, is_stop, short_answer, words
 from tutee_core.messages import Utterance
 from tutee_core.vocabulary import Vocabulary
 
@@ -56,7 +56,7 @@ class Parser:
                     if utterance.text.strip()
                     else "that line is empty"
                 )
-            if short := _short_answer(tokens):
+            if short := short_answer(tokens):
                 chat = short in ("greeting", "thanks")
                 return Intent(
                     utterance,
@@ -68,14 +68,15 @@ class Parser:
             return Intent(utterance, IntentKind.UNKNOWN, reason=str(error))
 
     def _sentence(self, cursor: Cursor) -> tuple[IntentKind, tuple[Frame, ...]]:
-        cursor.skip(lex.OPENERS, _COMMA)
         for _ in range(2):  # As in "no, the left one" and "never mind, pick up the ball".
             if cursor.peek(lex.SHORT_ANSWERS) in ("cancel", "no", "yes"):
                 start = cursor.at
                 cursor.take(lex.SHORT_ANSWERS)
-                if cursor.word != "," and not cursor.peek(lex.VERBS):
+                # "No put it down" is a command, and "do not put it down" is none.
+                negates = "not" in cursor.tokens[start : cursor.at]
+                if cursor.word != "," and (negates or not cursor.peek(lex.VERBS)):
                     cursor.at = start
-                cursor.skip(lex.OPENERS, _COMMA)
+                cursor.skip_openers()
         start = cursor.at
         if frame := self._question(cursor):
             return IntentKind.QUESTION, (frame,)
@@ -119,6 +120,9 @@ class Parser:
         if (place := cursor.take(lex.PLACES)) and not cursor.word:
             return Frame("", (Phrase(cursor.since(start), rank=place),))
         cursor.at = start
+        if cursor.take(lex.ANYWHERE) and not cursor.word:
+            return Frame("", (), "on", THE_TABLE)
+        cursor.at = start
         if cursor.peek(lex.VERBS) and not cursor.peek(lex.PRONOUNS):
             return None
         head, links = self._phrases.chain(cursor)
@@ -147,6 +151,8 @@ class Parser:
             particle = cursor.take(lex.PARTICLES) or particle
             if cursor.take(_THERE):
                 links.append(Link("onto", THERE, "", False))
+            elif cursor.take(lex.ANYWHERE) and not cursor.peek(lex.RELATIONS):
+                links.append(Link("onto", THE_TABLE, "", False))
             if readings := _readings(verb, waiting, head, links):
                 frames, waiting = frames + readings, []
             elif head:
@@ -216,12 +222,16 @@ def _without_destination(verb: str, word: str, particle: str, themes: tuple[Phra
         raise UnreadableError(f'I do not know how to "{word[:40]}"')
     if verb == "put" and any(theme.relation == "under" for theme in themes):
         raise UnreadableError("I cannot put one thing under another")
+    if verb in ("put", "pick") and any(" away from " in theme.text for theme in themes):
+        raise UnreadableError("I need to be told where to put it, not where to keep it from")
     taken_out = word == "take" and any(" out of " in t.text or " off " in t.text for t in themes)
     if verb == "remove" or taken_out or particle == "out":
         return Frame("put", themes, "on", THE_TABLE)
-    if verb == "release" or (verb == "put" and particle in ("down", "back")):
+    if verb == "release" or (verb, particle) == ("put", "down"):
         return Frame("release", themes)
-    return Frame(verb, themes)
+    if particle == "away":
+        return Frame("put", themes)
+    return Frame("return" if (verb, particle) == ("put", "back") else verb, themes)
 
 
 def _without_detours(frames: list[Frame]) -> tuple[Frame, ...]:
@@ -254,14 +264,9 @@ def _share_noun(themes: list[Phrase]) -> tuple[Phrase, ...]:
     )
 
 
-def _short_answer(tokens: list[str]) -> str:
-    said = tuple(word for word in tokens if word not in (",", "robot", "tutee"))
-    return lex.SHORT_ANSWERS.get(said, "")
-
-
 def _without_filler(tokens: list[str]) -> list[str]:
     cursor, kept = Cursor(tokens), list[str]()
-    cursor.skip(lex.OPENERS, _COMMA)
+    cursor.skip_openers()
     while cursor.word:
         if cursor.take(lex.FILLERS):
             continue

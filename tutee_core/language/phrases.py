@@ -18,9 +18,11 @@ _BOUNDARIES = (
     lex.RELATIVE,
     lex.JOINERS,
     lex.PARTICLES,
+    lex.ANYWHERE,
 )
+_ADVERBS = frozenset("right straight back down up over away out".split())
 _NOT_NOUNS = set("is are do you i me of with there here for at it them".split())
-_NOT_NOUNS |= set("the a an that which what who how why where go goes".split())
+_NOT_NOUNS |= set("the a an that which what who how why where go goes else".split())
 _NOT_NOUNS |= lex.NEGATIONS | lex.CONDITIONS
 
 
@@ -117,16 +119,7 @@ class PhraseGrammar:
                 if phrase := self.phrase(cursor):
                     return Link(relation, phrase, said, describes)
             cursor.at = opening
-            if cursor.word not in (
-                "right",
-                "straight",
-                "back",
-                "down",
-                "up",
-                "over",
-                "away",
-                "out",
-            ):
+            if cursor.word not in _ADVERBS:
                 break
             cursor.advance()
         cursor.at = start
@@ -175,11 +168,7 @@ class PhraseGrammar:
         while len(said) < MAX_WORDS:
             if cursor.word in lex.ORDINALS and not said:
                 ordinal = lex.ORDINALS[cursor.advance()]
-            elif (
-                not said
-                and cursor.length(lex.RANKS) >= max(cursor.length(lex.RELATIONS), 1)
-                and (determiner or not cursor.peek(lex.PARTICLES))
-            ):
+            elif not said and self._is_rank(cursor, bool(determiner)):
                 rank = cursor.take(lex.RANKS)
             elif self._is_content(cursor):
                 said.append(cursor.advance())
@@ -197,6 +186,16 @@ class PhraseGrammar:
         if plural and determiner in ("the", ""):
             determiner = "all"
         return Phrase("", determiner or "the", count, noun, adjectives, rank, ordinal)
+
+    @staticmethod
+    def _is_rank(cursor: Cursor, determined: bool) -> bool:
+        """As in "the near one", and unlike "near the bowl" or "right in the bowl"."""
+        size, after = cursor.length(lex.RANKS), Cursor(cursor.tokens)
+        if size < max(cursor.length(lex.RELATIONS), 1):
+            return False
+        after.at = cursor.at + size
+        leads_on = after.peek(lex.DETERMINERS) or after.word == "it" or after.peek(lex.RELATIONS)
+        return determined or not (leads_on or cursor.peek(lex.PARTICLES))
 
     def _head(self, said: list[str]) -> tuple[str, tuple[str, ...], bool]:
         """The noun, the adjectives, and whether it is plural."""
@@ -219,10 +218,9 @@ class PhraseGrammar:
     def _is_content(cursor: Cursor) -> bool:
         if not cursor.word or cursor.word in _NOT_NOUNS:
             return False
-        if cursor.tokens[cursor.at : cursor.at + 2] in (
-            ["can", "you"],
-            ["right", "next"],
-            ["right", "on"],
-        ):
+        after = Cursor(cursor.tokens[cursor.at + 1 :])
+        if (cursor.word, after.word) == ("can", "you"):
+            return False
+        if cursor.word in ("right", "straight") and after.peek(lex.RELATIONS):
             return False
         return not any(cursor.peek(table) for table in _BOUNDARIES)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import dropwhile, takewhile
 
 from tutee_core.language import lexicon
 from tutee_core.language.lexicon import Table
@@ -20,6 +21,7 @@ _CONTRACTIONS = (
     (r"'d\b", " would"),
 )
 _LONGEST = 8
+_ADDRESS = frozenset({",", "please", "robot", "tutee", "now", "hey"})
 
 
 def words(text: str) -> list[str]:
@@ -38,10 +40,22 @@ def words(text: str) -> list[str]:
 def is_stop(text: str) -> bool:
     """Whether a line asks the robot to stop. It errs toward stopping."""
     said = [word for word in words(text) if word != ","]
-    if not lexicon.STOP_WORDS.isdisjoint(said):
+    if any(re.sub(r"(.)\1{2,}", r"\1", word) in lexicon.STOP_WORDS for word in said):
         return True
-    plain = [word for word in said if word not in ("please", "robot", "tutee", "now", "hey")]
-    return lexicon.SHORT_ANSWERS.get(tuple(plain)) == "stop" or set(plain) - {"no"} == {"wait"}
+    return short_answer(said) == "stop" or set(said) - _ADDRESS - {"no"} == {"wait"}
+
+
+def is_objection(text: str) -> bool:
+    """Whether a line opens with a "no" or a "never mind", which halts a robot that is moving."""
+    opening = takewhile(lambda word: word != ",", dropwhile(_ADDRESS.__contains__, words(text)))
+    return short_answer(list(opening)) in ("cancel", "no", "stop")
+
+
+def short_answer(said: list[str]) -> str:
+    plain = tuple(word for word in said if word not in _ADDRESS)
+    if len(plain) > 1 and set(plain) == {"no"}:
+        return "stop"
+    return lexicon.SHORT_ANSWERS.get(plain or tuple(said[:1]), "")
 
 
 class Cursor:
@@ -74,6 +88,11 @@ class Cursor:
     def skip(self, *tables: Table) -> None:
         while any(self.take(table) for table in tables):
             pass
+
+    def skip_openers(self) -> None:
+        """Past "please" and "next", but not into "next to"."""
+        while self.word == "," or self.length(lexicon.OPENERS) > self.length(lexicon.RELATIONS):
+            self.at += self.length(lexicon.OPENERS) or 1
 
     def since(self, start: int) -> str:
         return " ".join(self.tokens[start : self.at]).replace(" ,", ",")

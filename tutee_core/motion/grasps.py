@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-import cv2
 import numpy as np
 
 from tutee_core import geometry
@@ -49,7 +48,7 @@ def grasps(shape: Shape, gripper: Gripper) -> list[Spot]:
 def _across(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
     body, outline = geometry.polygon(shape.body), geometry.polygon(shape.outline)
     middle, (short, long), angle = geometry.box(body)
-    has_faces = cv2.contourArea(body.astype(np.float32)) > 0.88 * short * long or long > 1.3 * short
+    has_faces = geometry.boxy(shape) or long > 1.3 * short
     halfway, high = (shape.top + shape.bottom) / 2, shape.top - SHALLOW
     if shape.level or geometry.hollow(shape):
         heights = {max(halfway, shape.top - gripper.depth), max(high, halfway)}

@@ -23,6 +23,9 @@ Vectors = NDArray[np.float32]
 BATCH = 8
 _log = logging.getLogger(__name__)
 
+# Left on, the hub's client goes online even to load a model from its cache.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
 
 def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
     """From the local cache when it is there, so that a start needs no network."""

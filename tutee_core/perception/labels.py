@@ -125,4 +125,5 @@ def _implausibility(entry: Entry, shape: Shape, table: float) -> float:
     low, high = entry.height
     seen, at_most = shape.top - shape.bottom, shape.top - table
     usual = low * across <= at_most and seen <= high * across
-    return ODD_SHAPE * ((not usual) + (entry.hollow not in (None, geometry.hollow(shape))))
+    wrong_top = entry.hollow not in (None, geometry.hollow(shape))
+    return ODD_SHAPE * sum((not usual, wrong_top, entry.round and geometry.boxy(shape)))

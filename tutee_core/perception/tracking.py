@@ -6,6 +6,7 @@ moved, and they claim their pixels. That is also what tells apart two stacked bl
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -54,18 +55,20 @@ class Tracker:
         free = np.zeros(cloud.depth.size, dtype=bool)
         free[objects] = True
         claims: dict[str, Pixels] = {}
+        lost: set[str] = set()
         for track in self._present.copy():
             claim = None if track.id == hints.held else self._still_there(track, cloud)
             if claim is None:
                 self._present.remove(track)
                 self._away.append(track)
+                lost.add(track.id)
             else:
                 claims[track.id] = claim[free[claim]]
                 free[claim] = False
         fresh = self._grow(cloud, np.flatnonzero(free), claims)
         for track in self._present:
             track.visible = len(claims[track.id]) >= segmentation.MIN_PIXELS / 2
-        self._admit(cloud, segmentation.segment(cloud, fresh), hints)
+        self._admit(cloud, segmentation.segment(cloud, fresh), hints, lost)
         self._relabel(cloud, claims)
         depth = cloud.depth.copy()
         if self._depth.shape == depth.shape:
@@ -112,12 +115,14 @@ class Tracker:
                 uncovered, free = np.setdiff1d(uncovered, added), np.setdiff1d(free, added)
         return free
 
-    def _admit(self, cloud: Cloud, segments: list[Pixels], hints: LookRequest) -> None:
+    def _admit(
+        self, cloud: Cloud, segments: list[Pixels], hints: LookRequest, lost: set[str]
+    ) -> None:
         unknown = [(pixels, measure(cloud.points(pixels))) for pixels in segments]
-        for track in self._away[::-1]:
+        for track in sorted(self._away, key=lambda track: track.id == hints.placed)[::-1]:
             if (
                 track.id != hints.held
-                and (found := _expected(track, cloud, unknown, hints)) is not None
+                and (found := _expected(track, cloud, unknown, hints, track.id in lost)) is not None
             ):
                 self._show(
                     track.id, cloud, *unknown.pop(found), track.appearance, track.labelled_from
@@ -167,19 +172,25 @@ class Tracker:
 
 
 def _expected(
-    track: Track, cloud: Cloud, segments: list[tuple[Pixels, Shape]], hints: LookRequest
+    track: Track,
+    cloud: Cloud,
+    segments: list[tuple[Pixels, Shape]],
+    hints: LookRequest,
+    just_lost: bool,
 ) -> int | None:
     """Which segment lies where a missing track is expected, and resembles it."""
     placed = track.id == hints.placed and len(hints.placed_at) == 2
     place = np.array(hints.placed_at) if placed else geometry.centre(track.shape)
-    size = geometry.width(track.shape)
+    # What was put down may have jostled its neighbours, and may now half hide them.
+    jostled = just_lost and len(hints.placed_at) == 2 and math.dist(place, hints.placed_at) < ROLLED
+    size, loose = geometry.width(track.shape), placed or jostled
     distances = {
         index: float(np.linalg.norm(geometry.centre(shape) - place))
         for index, (pixels, shape) in enumerate(segments)
         if segmentation.same_paint(cloud.colour[pixels], track.colours)
-        and abs(geometry.width(shape) - size) < (0.5 if placed else 0.1) * size
-        and (placed or abs(shape.top - track.shape.top) < SAME_DEPTH)
+        and abs(geometry.width(shape) - size) < (0.6 if loose else 0.1) * size
+        and (loose or abs(shape.top - track.shape.top) < SAME_DEPTH)
     }
     nearest = min(distances, key=distances.__getitem__, default=None)
-    close = nearest is not None and distances[nearest] < (ROLLED if placed else NUDGED)
+    close = nearest is not None and distances[nearest] < (ROLLED if loose else NUDGED)
     return nearest if close else None

@@ -10,9 +10,10 @@ import numpy as np
 
 from tutee_core import geometry
 from tutee_core.messages import TABLE, Belief, Literal, Shape, Sighting, Thing, fact
-from tutee_core.motion.grasps import grasps
+from tutee_core.motion.grasps import SHALLOW, grasps
 from tutee_core.motion.profile import Profile
 
+FINGERS = 0.04
 RESTING = 0.012
 """How far the lowest point seen of an object may be from what it stands on."""
 
@@ -27,7 +28,9 @@ def believe(sighting: Sighting, held: str, version: int, profile: Profile) -> Be
     facts = [literal for thing in things for literal in _properties(thing, held, profile)]
     facts += [fact("on", name, under.id if under else TABLE) for name, under in supports.items()]
     facts += [
-        fact("fits", a.id, b.id) for a, b in permutations(things, 2) if _fits(a.shape, b.shape)
+        fact("fits", a.id, b.id)
+        for a, b in permutations(things, 2)
+        if _fits(a.shape, b.shape, profile)
     ]
     facts += _neighbours([thing for thing in things if thing.id != held])
     return Belief(version, sighting.stamp, things, tuple(facts), sighting.table, held)
@@ -72,10 +75,12 @@ def _settled(thing: Thing, support: Thing | None, table: float) -> Thing:
     return replace(thing, shape=replace(thing.shape, bottom=bottom))
 
 
-def _fits(small: Shape, vessel: Shape) -> bool:
+def _fits(small: Shape, vessel: Shape, profile: Profile) -> bool:
     if not geometry.hollow(vessel):
         return False
     room = geometry.width(vessel) - 3 * geometry.WALL
+    if small.top - small.bottom < vessel.top - vessel.floor + SHALLOW + profile.gripper.tip:
+        room -= FINGERS  # They have to go in too.
     return geometry.box(geometry.footing(small))[1][1] < room
 
 

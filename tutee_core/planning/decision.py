@@ -92,10 +92,10 @@ class Decision:
                 self.observe(interrupt=run.interrupt)
             run.start(automaton)
         except RequestError as error:
-            return PerformResult(error.outcome, tuple(run.steps))
+            return PerformResult(error.outcome, tuple(run.steps), run.goals)
         finally:
             self._busy.release()
-        return PerformResult(Outcome(), tuple(run.steps))
+        return PerformResult(Outcome(), tuple(run.steps), run.goals)
 
     def execute(self, step: Literal, run: _Run) -> Outcome:
         """Have the executor do one action, and note what that did to the hand."""
@@ -118,6 +118,7 @@ class _Run:
     cancelled: Cancelled
     interrupt: Interrupt
     steps: list[Literal] = field(default_factory=list)
+    goals: int = 0
     _learned: set[Literal] = field(default_factory=set)
     """What the executor found out by trying."""
     _names: dict[str, str] = field(default_factory=dict)
@@ -134,7 +135,7 @@ class _Run:
                 before,
             ):
                 with suppress(RequestError):
-                    self.achieve((fact("on", held, TABLE),))
+                    self._pursue((fact("on", held, TABLE),))
             raise
 
     def facts(self) -> set[Literal]:
@@ -154,6 +155,10 @@ class _Run:
         check(self._try(step))
 
     def achieve(self, goal: Condition) -> None:
+        self._pursue(goal)
+        self.goals += 1
+
+    def _pursue(self, goal: Condition) -> None:
         """Plan, take the first step, look, and plan again, until the goal is seen to hold."""
         plan, setbacks = self._plan(goal), 0
         for _ in range(len(plan) + SPARE_STEPS):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 import clingo
 
@@ -28,8 +29,9 @@ class Planner:
 
     def state(self, facts: Facts) -> set[Literal]:
         """The facts, and all that follows from them."""
-        atoms = self._ground(facts).symbolic_atoms
-        found = (*atoms.by_signature("s", 1), *atoms.by_signature("h", 2))
+        control = self._ground(facts)  # The atoms live only as long as it does.
+        atoms = control.symbolic_atoms
+        found = chain(atoms.by_signature("s", 1), atoms.by_signature("h", 2))
         return {from_symbol(atom.symbol.arguments[0]) for atom in found}
 
     def plan(

@@ -60,6 +60,6 @@ def apply_edit(edit: SimEdit, simulator: Simulator) -> None:
             case _:
                 raise refusal(Code.INVALID, USAGE)
     except ValidationError as error:
-        raise refusal(
-            Code.INVALID, error.errors()[0]["msg"].removeprefix("Value error, ")
-        ) from None
+        first = error.errors()[0]
+        field = "X and Y: " if first["loc"][:1] == ("at",) else ""
+        raise refusal(Code.INVALID, field + first["msg"].removeprefix("Value error, ")) from None

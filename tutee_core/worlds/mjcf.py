@@ -19,7 +19,10 @@ from tutee_core.worlds.scene import TABLE_X, TABLE_Y, SceneObject, rgb
 
 TIMESTEP = 0.0025
 WIDTH, HEIGHT, FOCAL_LENGTH = 848, 480, 790.0
-SERVO_STIFFNESS, SERVO_DAMPING = 4000.0, 200.0
+SERVO_GIVE, FINGER_GIVE = 0.018, 0.0125
+"""The error, in radians or metres, at which a servo gives its full effort."""
+SERVO_LAG = 0.05
+"""Seconds: a servo's damping over its stiffness."""
 PLAIN_ARM, DETAILED_ARM = 0, 2
 """Geom groups. The robot's camera sees the collision meshes, which render five times as fast."""
 
@@ -164,8 +167,11 @@ class _Model:
             coupling = {"joint1": name, "joint2": mimic.attrib["joint"], "solref": (0.005, 1)}
             _add(_child(self.root, "equality"), "joint", solimp=(0.99, 0.999, 0.001), **coupling)
             return
-        effort, stiffness = float(limit["effort"]), SERVO_STIFFNESS
-        if name == self._profile.gripper.joint:
-            stiffness *= 2
-        servo = {"kp": stiffness, "kv": SERVO_DAMPING, "forcerange": (-effort, effort)}
+        effort = float(limit["effort"])
+        stiffness = effort / (SERVO_GIVE if kind == "hinge" else FINGER_GIVE)
+        servo = {
+            "kp": stiffness,
+            "kv": stiffness * SERVO_LAG / (1 if kind == "hinge" else 2),
+            "forcerange": (-effort, effort),
+        }
         _add(_child(self.root, "actuator"), "position", name=name, joint=name, **servo)

@@ -90,7 +90,7 @@ class Simulator:
     def step(self) -> None:
         data, count = self.data, self._count
         position, velocity = self.arm.update(PERIOD, data.qpos[:count])
-        data.ctrl[:count] = position + velocity * mjcf.SERVO_DAMPING / mjcf.SERVO_STIFFNESS
+        data.ctrl[:count] = position + velocity * mjcf.SERVO_LAG
         data.ctrl[count] = self.gripper.update(PERIOD, data.qpos[count], data.qvel[count])
         mujoco.mj_step(self.model, data, nstep=round(PERIOD / mjcf.TIMESTEP))
 
