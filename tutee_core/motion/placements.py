@@ -77,8 +77,10 @@ class Placements:
         if geometry.preposition(shape) == "on" or not _rolls(self._hold.shape):
             return spots
         # A ball finds its own place in a crowded bowl, so it may be let go from above the rest.
-        heights = (shape.floor + rise for rise in (0.02, 0.035, 0.05))
-        return chain(spots, *(self._spots(middle[None], np.zeros(1), z, 0.0) for z in heights))
+        points = middle + _grid((-0.024, -0.024), (0.024, 0.024), 0.012)
+        crowding = -_clearance(points, self._contents(support))
+        heights = (shape.floor + rise for rise in (0.02, 0.04, 0.06))
+        return chain(spots, *(self._spots(points, crowding, z, 0.0) for z in heights))
 
     def beside(self, anchor: Thing, side: str, support: Thing | None) -> Iterator[Spot]:
         """On `support`, or on the table. `side` is one of `geometry.SIDES`, or "any"."""
@@ -123,13 +125,13 @@ class Placements:
         floor, middle = geometry.footing(support.shape), geometry.centre(support.shape)
         points = middle + _grid((-0.096, -0.096), (0.096, 0.096), 0.006)
         points = points[geometry.distances(points, geometry.inset(floor, self._half)) == 0]
-        contents = [
-            t
-            for t in self._others
-            if t is not support and t.shape.top > support.shape.floor + 0.015
-        ]
-        room = _clearance(points, contents) - self._half
+        room = _clearance(points, self._contents(support)) - self._half
         return points[room > 0.002], room[room > 0.002]
+
+    def _contents(self, support: Thing) -> list[Thing]:
+        """All that rises above its floor."""
+        level = support.shape.floor + 0.015
+        return [t for t in self._others if t is not support and t.shape.top > level]
 
     def _spots(self, points: Array, cost: Array, height: float, angle: float) -> Iterator[Spot]:
         """Squared up with `angle` where there is room for that."""
