@@ -65,7 +65,7 @@ def checkout(tmp_path):
     """The build files around empty sources."""
     folder = tmp_path / "checkout"
     shutil.copytree(ROOT / "tools", folder / "tools")
-    for name in ("Makefile", "package.xml", "pyproject.toml", "setup.py"):
+    for name in ("Makefile", "README.md", "package.xml", "pyproject.toml", "setup.py"):
         shutil.copy(ROOT / name, folder)
     write(folder / "nodes/__init__.py")
     write(folder / "tutee_core/__init__.py")

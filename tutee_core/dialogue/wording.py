@@ -83,7 +83,13 @@ def resting(thing: Thing, belief: Belief) -> str:
         return "in my hand"
     if (support := belief.find(belief.support(thing.id))) is None:
         return ""
-    return f"{geometry.preposition(support.shape)} the {support.name}"
+    where, outer = (
+        f"{geometry.preposition(support.shape)} the {support.name}",
+        belief.find(belief.support(support.id)),
+    )
+    return (
+        f"{where}, {resting(support, belief)}" if outer and geometry.roomy(outer.shape) else where
+    )
 
 
 def whereabouts(thing: Thing, belief: Belief) -> str:
