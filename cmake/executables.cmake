@@ -32,7 +32,7 @@ set(_graph "${CMAKE_CURRENT_SOURCE_DIR}/nodes/graph.py")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${_graph}")
 execute_process(
   COMMAND "${Python3_EXECUTABLE}" -c
-    "import runpy, sys; print(*(n.name for n in runpy.run_path(sys.argv[1])['SIM_GRAPH']), sep=';')"
+    "import runpy, sys; print(*runpy.run_path(sys.argv[1])['EXECUTABLES'], sep=';')"
     "${_graph}"
   OUTPUT_VARIABLE _nodes
   OUTPUT_STRIP_TRAILING_WHITESPACE

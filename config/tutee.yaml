@@ -1,5 +1,10 @@
 # Every parameter, at its default. Pass a copy to `tutee run --params` or as `params_file:=`.
 
+# The launch argument `robot` sets this on every node that needs the robot's profile.
+# /**:
+#   ros__parameters:
+#     robot: panda
+
 /**/intake:
   ros__parameters:
     max_length: 1000  # Characters in a line. A longer one is refused.
@@ -18,12 +23,21 @@
     model: google/siglip-base-patch16-224  # A SigLIP model, by hub name or folder.
     crop_size: 160  # Pixels that the model sees of each object: a multiple of 16.
     camera_timeout: 5.0  # Seconds of robot time to wait for a frame.
+    # silence: 1.0       # Seconds without a picture that halt the arm. In Tutee's simulators, 10.
 
 /**/decision:
   ros__parameters:
     attempts: 4  # Misses, drops and surprises that it puts up with for one goal.
     planning_timeout: 20.0
     wait_timeout: 120.0  # How long a task's wait steps may take in all.
+
+/**/executor:
+  ros__parameters:
+    dry_run: false  # Tell the plan, and send nothing to the robot.
+    # These are for a real arm. In Tutee's simulators they are 1.0, false and 10.
+    # speed: 0.25    # The share of the profile's speed.
+    # confirm: true  # Ask before the first motion.
+    # silence: 1.0   # Seconds without joint states, or a node's heartbeat, that halt the arm.
 
 /**/memory:
   ros__parameters:
@@ -36,3 +50,10 @@
     record: ""
     camera_rate: 30.0  # Frames a second while the arm is still.
     # window: false    # Unset, a window opens when there is a screen.
+
+/**/gazebo:
+  ros__parameters:
+    scene: ""
+    sdf: ""  # A world of your own, in place of the table and the scene.
+    fast: false
+    # window: false

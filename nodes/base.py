@@ -14,8 +14,9 @@ from pydantic import ValidationError
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.task import Future
 
 from tutee import msg
@@ -29,7 +30,9 @@ S = TypeVar("S", bound=Settings)
 
 QUEUED = QoSProfile(depth=1000)
 LATEST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+HEARTBEAT = QoSProfile(depth=20, reliability=ReliabilityPolicy.BEST_EFFORT)
 RETAINED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+BEAT_PERIOD = 0.2
 
 
 class TuteeNode(Node):
@@ -56,6 +59,15 @@ class TuteeNode(Node):
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"parameter {first['loc'][0]}: {first['msg'].lower()}") from None
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """By the wall clock, so that it runs while a simulator's clock does not."""
+        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def beat(self, problem: Callable[[], str] = str) -> None:
+        """Let the executor know that this node is alive."""
+        beats, name = self.create_publisher(msg.Heartbeat, "heartbeat", HEARTBEAT), self.get_name()
+        self.every(BEAT_PERIOD, lambda: beats.publish(msg.Heartbeat(node=name, problem=problem())))
 
     def obey(self, halts: Halts) -> None:
         self.create_subscription(

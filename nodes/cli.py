@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import json
 import logging
 import os
@@ -12,8 +13,15 @@ import time
 from pathlib import Path
 from typing import NoReturn
 
+from tutee_nodes.graph import WORLDS, has_screen
+
 _STARTED = time.monotonic()
-WORLDS, BENCHMARKS = ("mujoco",), ("tabletop", "latency")
+BENCHMARKS = {
+    "tabletop": "tutee_core.bench.tabletop",
+    "latency": "tutee_nodes.runner.latency",
+    "stop": "tutee_nodes.runner.stopping",
+}
+ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3) or a profile's file"
 
 
 def _positive(text: str) -> int:
@@ -32,11 +40,19 @@ def _parser() -> argparse.ArgumentParser:
     run.set_defaults(command=_run)
     run.add_argument("--json", action="store_true", help="write events as JSON, one a line")
     run.add_argument(
-        "--fast", action="store_true", help="let the simulator run ahead of the wall clock"
+        "--fast",
+        action="store_true",
+        default=None,
+        help="let the simulator run ahead of the wall clock",
     )
     run.add_argument("--scene", metavar="FILE", help="the objects on the table")
     run.add_argument("--home", metavar="DIR", help="where the robot keeps what it learns")
-    run.add_argument("--world", choices=WORLDS, default=WORLDS[0], help="the simulator")
+    run.add_argument("--world", choices=WORLDS, default="mujoco", help="the simulator")
+    run.add_argument("--robot", metavar="NAME", help=ROBOT_HELP)
+    run.add_argument("--sdf", metavar="FILE", help="a Gazebo world of your own")
+    run.add_argument(
+        "--dry-run", action="store_true", default=None, help="tell the plan, and move nothing"
+    )
     run.add_argument("--params", metavar="FILE", type=Path, help="a ROS parameter file")
     run.add_argument(
         "--record", metavar="FILE", help="save a video: .mp4, .mkv, .mov, .webm or .gif"
@@ -47,6 +63,10 @@ def _parser() -> argparse.ArgumentParser:
         help="show the robot (default: when there is a screen, and without --json)",
     )
 
+    chat = commands.add_parser("chat", help="talk to a robot that was started with ros2 launch")
+    chat.set_defaults(command=_chat)
+    chat.add_argument("--namespace", default="/", help="the one that it was launched in")
+
     bench = commands.add_parser("bench", help="run a benchmark")
     bench.set_defaults(command=_bench)
     bench.add_argument("name", choices=BENCHMARKS)
@@ -56,7 +76,10 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument(
         "--json", action="store_true", help="end with the figures as one JSON object"
     )
-    bench.add_argument("--count", metavar="N", type=_positive, help="how many scenes or commands")
+    bench.add_argument("--robot", metavar="NAME", default="panda", help=ROBOT_HELP)
+    bench.add_argument(
+        "--count", metavar="N", type=_positive, help="how many scenes, commands or stops"
+    )
     bench.add_argument("--seed", metavar="N", type=int, default=0, help="for other random scenes")
 
     prepare = commands.add_parser(
@@ -67,25 +90,35 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(options: argparse.Namespace) -> None:
+    from tutee_core.errors import InputError
+    from tutee_core.robots.description import simulated_urdf
+    from tutee_core.robots.profile import load_profile
     from tutee_core.settings import read_parameter_file
     from tutee_core.worlds.scene import load_scene
     from tutee_core.worlds.videos import check_video_path
-    from tutee_nodes.graph import SIM_GRAPH, has_screen
-    from tutee_nodes.runner.session import converse
+    from tutee_nodes.runner.processes import for_nodes
+    from tutee_nodes.runner.session import run_and_converse
 
+    graph = WORLDS[options.world]
+    for flag in ("record", "sdf"):
+        if getattr(options, flag) and flag not in graph[-1].arguments:
+            raise InputError(f"--{flag} does not work with --world {options.world}")
     parameters = read_parameter_file(options.params) if options.params else {}
-    options.fast = options.fast or None
-    for node in SIM_GRAPH:
-        given = {name: getattr(options, name) for name in node.arguments}
-        parameters.setdefault(node.name, {}).update(
-            {k: v for k, v in given.items() if v is not None}
-        )
-    simulator = parameters["simulator"]
+    for node, values in for_nodes(graph, **vars(options)).items():
+        parameters.setdefault(node, {}).update(values)
+    simulator = parameters[graph[-1].name]
     simulator.setdefault("window", has_screen() and not options.json)
+    simulated_urdf(load_profile(str(simulator.get("robot", "panda"))))
     load_scene(str(simulator.get("scene", "")))
     if simulator.get("record"):
         check_video_path(str(simulator["record"]))
-    converse(parameters, options.json, _STARTED)
+    run_and_converse(graph, parameters, options.json, _STARTED)
+
+
+def _chat(options: argparse.Namespace) -> None:
+    from tutee_nodes.runner.session import join_and_converse
+
+    join_and_converse(options.namespace)
 
 
 def _bench(options: argparse.Namespace) -> None:
@@ -97,11 +130,8 @@ def _bench(options: argparse.Namespace) -> None:
         print(
             f"{options.name} makes its own scenes, and reads nothing from --data.", file=sys.stderr
         )
-    if options.name == "tabletop":
-        from tutee_core.bench.tabletop import measure
-    else:
-        from tutee_nodes.runner.latency import measure
-    figures = measure(options.seed, *filter(None, [options.count]))
+    measure = importlib.import_module(BENCHMARKS[options.name]).measure
+    figures = measure(options.robot, options.seed, *filter(None, [options.count]))
     if options.json:
         print(json.dumps(figures))
     else:

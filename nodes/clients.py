@@ -18,8 +18,8 @@ from tutee_core.errors import check, failure
 from tutee_core.messages import Belief, Cancelled, Code, Event, Outcome, Report, Words
 from tutee_nodes.convert import from_ros, to_ros
 
-DISCOVERY, LOOK = 20.0, 120.0
-"""Seconds for a server to turn up, and for a look that has many new objects to label."""
+DISCOVERY, LOOK, SCAN = 20.0, 120.0, 900.0
+"""Seconds for a server to turn up, for a look with many new objects, and for a slow arm's scan."""
 
 
 def wait_until(done: threading.Event, seconds: float, interrupt: Interrupt) -> bool:
@@ -40,6 +40,37 @@ def require_server(ready: Callable[[], bool], name: str, interrupt: Interrupt = 
         time.sleep(0.05)
 
 
+def action_type(node: Node, name: str) -> str:
+    """As in "control_msgs/action/GripperCommand". Empty when nothing serves that action."""
+    servers = node.get_publishers_info_by_topic(f"{name}/_action/feedback")
+    return next((server.topic_type.removesuffix("_FeedbackMessage") for server in servers), "")
+
+
+def _complaint(answer: Any) -> str:
+    """By the convention that `success` says whether it worked, and `message` why not."""
+    if getattr(answer, "success", True):
+        return ""
+    return getattr(answer, "message", "") or "it reported no success"
+
+
+class SentRequest:
+    """A service call on its way, which cannot be called off."""
+
+    def __init__(self, future: Future) -> None:
+        self._future = future
+
+    @property
+    def ended(self) -> bool:
+        return bool(self._future.done())
+
+    @property
+    def error(self) -> str:
+        return _complaint(self._future.result()) if self.ended else ""
+
+    def cancel(self) -> None:
+        """ROS has no way to."""
+
+
 class Service:
     def __init__(self, node: Node, kind: Any, name: str, timeout: float) -> None:
         self._client, self._timeout = node.create_client(kind, name), timeout
@@ -47,6 +78,10 @@ class Service:
 
     def ready(self) -> bool:
         return bool(self._client.service_is_ready())
+
+    def send(self, request: Any, *, interrupt: Interrupt = never) -> SentRequest:
+        require_server(self.ready, self.name, interrupt)
+        return SentRequest(self._client.call_async(request))
 
     def __call__(self, request: Any, interrupt: Interrupt = never) -> Any:
         """Return the response. If that has an outcome other than done, raise it."""
@@ -67,10 +102,11 @@ class Observer(Service):
     """Asks the decision node to look."""
 
     def __init__(self, node: Node) -> None:
-        super().__init__(node, srv.Observe, "observe", LOOK + DISCOVERY)
+        super().__init__(node, srv.Observe, "observe", SCAN)
 
-    def observe(self, words: Words, interrupt: Interrupt) -> Belief:
-        return from_ros(Belief, self(to_ros(words, srv.Observe.Request()), interrupt).belief)
+    def observe(self, words: Words, interrupt: Interrupt, utterance: int = 0) -> Belief:
+        request = to_ros(words, srv.Observe.Request(utterance=utterance))
+        return from_ros(Belief, self(request, interrupt).belief)
 
 
 class SentGoal:
@@ -109,8 +145,9 @@ class SentGoal:
 
     def _on_result(self, future: Future) -> None:
         self.result = future.result().result
+        self.error = _complaint(self.result)
         if future.result().status != GoalStatus.STATUS_SUCCEEDED:
-            self.error = getattr(self.result, "error_string", "") or "it aborted the goal"
+            self.error = getattr(self.result, "error_string", self.error) or "it aborted the goal"
         self.done.set()
 
 
@@ -122,8 +159,8 @@ class Action:
     def ready(self) -> bool:
         return bool(self._client.server_is_ready())
 
-    def send(self, goal: Any, feedback: Any = None) -> SentGoal:
-        require_server(self.ready, self.name)
+    def send(self, goal: Any, feedback: Any = None, *, interrupt: Interrupt = never) -> SentGoal:
+        require_server(self.ready, self.name, interrupt)
         return SentGoal(self._node, self._client, goal, feedback)
 
     def run(

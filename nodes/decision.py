@@ -16,17 +16,15 @@ from tutee_core.messages import (
     Sighting,
     Words,
 )
-from tutee_core.motion.profile import panda
 from tutee_core.planning.decision import Decision
-from tutee_core.planning.domain import tabletop
-from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import PerformGoal
+from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DecisionSettings
 from tutee_nodes.base import LATEST, TuteeNode
 from tutee_nodes.clients import LOOK, Action, Service
 from tutee_nodes.convert import from_ros, task_from_ros, to_ros
 
-LONGEST_ACTION = 600.0
+LONGEST_ACTION = 3600.0
 
 
 class DecisionNode(TuteeNode):
@@ -39,14 +37,14 @@ class DecisionNode(TuteeNode):
         self._looks = Service(self, srv.Look, "look", LOOK)
         self._executes = Action(self, action.Execute, "execute")
         self._decision = Decision(
-            panda(),
-            Planner(tabletop(), settings.planning_timeout),
+            load_profile(settings.robot),
             settings,
             self._look,
             self._execute,
             lambda belief: beliefs.publish(to_ros(belief)),
         )
         self.obey(self._decision.halts)
+        self.beat()
 
     def work(self) -> None:
         # Its own servers appear last, which tells their clients that all behind them is up.
@@ -58,7 +56,10 @@ class DecisionNode(TuteeNode):
         super().work()
 
     def _observe(self, request: srv.Observe.Request, response: srv.Observe.Response) -> None:
-        response.belief = to_ros(self._decision.observe(from_ros(Words, request)))
+        interrupt = self._decision.halts.interrupt(request.utterance)
+        response.belief = to_ros(
+            self._decision.observe(from_ros(Words, request), interrupt, request.utterance)
+        )
 
     def _perform(
         self, goal: action.Perform.Goal, report: Report, cancelled: Cancelled

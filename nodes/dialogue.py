@@ -7,12 +7,16 @@ from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 
+from std_srvs.srv import Trigger
+
 from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
 from tutee_core.dialogue.dialogue import Dialogue
+from tutee_core.errors import refusal
 from tutee_core.language.intents import Intent
 from tutee_core.messages import (
     Belief,
+    Code,
     Episode,
     Event,
     EventKind,
@@ -21,12 +25,13 @@ from tutee_core.messages import (
     Words,
 )
 from tutee_core.planning.tasks import PerformGoal
+from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DialogueSettings
 from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
 from tutee_nodes.clients import Action, Observer, Service
 from tutee_nodes.convert import from_ros, intent_from_ros, task_to_ros, to_ros
 
-LONGEST_TASK, REMINDER = 3600.0, 30.0
+LONGEST_TASK, REMINDER = 86_400.0, 30.0
 
 
 class DialogueNode(TuteeNode):
@@ -36,7 +41,13 @@ class DialogueNode(TuteeNode):
         self._observer, self._perform = Observer(self), Action(self, action.Perform, "perform")
         self._remember = Service(self, srv.Remember, "remember", 10.0)
         self._recall = Service(self, srv.Recall, "recall", 10.0)
-        self._dialogue = Dialogue(self.settings(DialogueSettings), self, self, self._emit)
+        self._resume, settings = (
+            Service(self, Trigger, "resume", 10.0),
+            self.settings(DialogueSettings),
+        )
+        actions = load_profile(settings.robot).actions
+        self._dialogue = Dialogue(settings, actions, self, self, self._unlatch, self._emit)
+        self.beat()
         self._inbox: SimpleQueue[Intent] = SimpleQueue()
         self._intents = self.create_subscription(
             msg.Intent, "intent", lambda intent: self._inbox.put(intent_from_ros(intent)), QUEUED
@@ -51,8 +62,8 @@ class DialogueNode(TuteeNode):
                 self.guarded(partial(self._dialogue.hear, self._inbox.get(timeout=0.5)))
             self._dialogue.tick()
 
-    def observe(self, words: Words, interrupt: Interrupt) -> Belief:
-        return self._observer.observe(words, interrupt)
+    def observe(self, words: Words, interrupt: Interrupt, utterance: int) -> Belief:
+        return self._observer.observe(words, interrupt, utterance)
 
     def perform(self, goal: PerformGoal, report: Report) -> PerformResult:
         message = action.Perform.Goal(utterance=goal.utterance, task=task_to_ros(goal.task))
@@ -66,6 +77,10 @@ class DialogueNode(TuteeNode):
             from_ros(Episode, found)
             for found in self._recall(srv.Recall.Request(limit=limit)).episodes
         ]
+
+    def _unlatch(self) -> None:
+        if not (answer := self._resume(Trigger.Request())).success:
+            raise refusal(Code.HALTED, answer.message)
 
     def _emit(self, event: Event) -> None:
         if event.kind == EventKind.SAID:

@@ -4,7 +4,8 @@
 """
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -14,20 +15,38 @@ class NodeSpec:
     name: str
     arguments: tuple[str, ...] = ()
     """The launch arguments that it takes as parameters."""
-    robot_time: bool = False
-    """Whether it follows the robot's clock. The others keep wall time and ignore `/clock`."""
+    defaults: Mapping[str, object] = field(default_factory=dict)
+    """Parameters that this graph sets otherwise than the node would."""
 
 
-SIM_GRAPH = (
-    NodeSpec("perception", robot_time=True),
-    NodeSpec("simulator", ("scene", "fast", "window", "record")),
-    NodeSpec("executor", robot_time=True),
-    NodeSpec("decision"),
-    NodeSpec("dialogue"),
-    NodeSpec("parser"),
+# Only perception and the executor follow the robot's clock. The others keep wall time.
+ROBOT_GRAPH = (
+    NodeSpec("perception", ("robot", "use_sim_time")),
+    NodeSpec("executor", ("robot", "use_sim_time", "speed", "confirm", "dry_run")),
+    NodeSpec("decision", ("robot",)),
+    NodeSpec("dialogue", ("robot",)),
+    NodeSpec("parser", ("robot",)),
     NodeSpec("intake"),
     NodeSpec("memory", ("home",)),
 )
+
+# A simulated arm hurts nobody, and it shares its cores with the nodes, which may keep them waiting.
+_SIMULATED: dict[str, dict[str, object]] = {
+    "perception": {"use_sim_time": True, "silence": 10.0},
+    "executor": {"use_sim_time": True, "silence": 10.0, "speed": 1.0, "confirm": False},
+}
+_ON_A_SIMULATOR = tuple(
+    replace(node, defaults=_SIMULATED.get(node.name, {})) for node in ROBOT_GRAPH
+)
+
+SIM_GRAPH = (
+    *_ON_A_SIMULATOR,
+    NodeSpec("simulator", ("robot", "scene", "fast", "window", "record")),
+)
+GAZEBO_GRAPH = (*_ON_A_SIMULATOR, NodeSpec("gazebo", ("robot", "scene", "fast", "window", "sdf")))
+WORLDS = {"mujoco": SIM_GRAPH, "gazebo": GAZEBO_GRAPH}
+"""Each ends with its simulator."""
+EXECUTABLES = sorted({node.name for graph in WORLDS.values() for node in graph})
 
 # Each simulator has a clock of its own, so it lives in the graph's namespace.
 SIM_REMAPPINGS = (("/clock", "clock"),)

@@ -30,6 +30,7 @@ class IntakeNode(TuteeNode):
         )
         self.create_subscription(msg.Event, "events", self._on_event, RETAINED)
         self.create_service(srv.Tell, "tell", self._tell)
+        self.beat()
         self._retry = self.create_timer(0.1, self._flush)
 
     def _tell(self, request: srv.Tell.Request, response: srv.Tell.Response) -> srv.Tell.Response:

@@ -3,21 +3,70 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
-from sensor_msgs.msg import JointState
+from rclpy.wait_for_message import wait_for_message
+from sensor_msgs.msg import CameraInfo, Image, JointState
+from std_msgs.msg import String
+from tf2_msgs.msg import TFMessage
 
 from tutee_core.motion.joints import JointFeed
-from tutee_nodes.convert import seconds
+from tutee_core.motion.kinematics import Kinematics
+from tutee_core.perception.frames import Frames
+from tutee_core.perception.images import CameraFeed
+from tutee_core.robots.description import read_urdf
+from tutee_core.robots.profile import Profile
+from tutee_nodes.base import LATEST, RETAINED, TuteeNode
+from tutee_nodes.convert import image_from_ros, seconds
 
 
-def follow_joints(node: Node, joints: JointFeed) -> None:
+def await_kinematics(node: Node, profile: Profile) -> Kinematics:
+    """Call before the node spins. There is no deadline, as the robot's driver may start later."""
+    if not (topic := profile.urdf_topic):
+        return Kinematics(profile, read_urdf(profile.urdf, profile.xacro_args))
+    while not (heard := wait_for_message(String, node, topic, qos_profile=LATEST, time_to_wait=15))[
+        0
+    ]:
+        node.get_logger().warning(
+            f"Still waiting for the robot's description on {node.resolve_topic_name(topic)}"
+        )
+    return Kinematics(profile, heard[1].data)
+
+
+def follow_tf(node: Node, profile: Profile, frames: Frames) -> None:
+    def add(message: TFMessage, static: bool) -> None:
+        for link in message.transforms:
+            at, turn = link.transform.translation, link.transform.rotation
+            pose = (at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w)
+            stamp = None if static else seconds(link.header.stamp)
+            frames.add(link.header.frame_id, link.child_frame_id, *pose, stamp)
+
+    node.create_subscription(TFMessage, profile.topics.tf, partial(add, static=False), 20)
+    node.create_subscription(
+        TFMessage, profile.topics.tf_static, partial(add, static=True), RETAINED
+    )
+
+
+def follow_camera(node: TuteeNode, profile: Profile, feed: CameraFeed) -> None:
+    camera = profile.camera
+    takers: dict[str, tuple[Any, Callable[[Any], None]]] = {
+        camera.color: (Image, lambda image: feed.add_colour(image_from_ros(image))),
+        camera.depth: (Image, lambda image: feed.add_depth(image_from_ros(image))),
+        camera.info: (CameraInfo, lambda info: feed.set_intrinsics(np.reshape(info.k, (3, 3)))),
+    }
+    for topic, (kind, take) in takers.items():
+        node.every(0.5, MatchedSubscription(node, kind, topic, take).rematch)
+
+
+def follow_joints(node: Node, profile: Profile, joints: JointFeed) -> None:
     def add(state: JointState) -> None:
         joints.add(seconds(state.header.stamp), state.name, state.position)
 
-    node.create_subscription(JointState, "joint_states", add, qos_profile_sensor_data)
+    node.create_subscription(JointState, profile.topics.joint_states, add, qos_profile_sensor_data)
 
 
 class MatchedSubscription:

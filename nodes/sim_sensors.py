@@ -13,8 +13,9 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Header, String
 from tf2_msgs.msg import TFMessage
 
-from tutee_core.motion.profile import resolve
+from tutee_core.robots.description import simulated_urdf
 from tutee_core.worlds.camera import RgbdCamera
+from tutee_core.worlds.optics import FRAME
 from tutee_core.worlds.simulator import Simulator
 from tutee_nodes.base import LATEST
 from tutee_nodes.convert import time_to_ros
@@ -24,16 +25,21 @@ class SimSensors:
     def __init__(self, node: Node, simulator: Simulator) -> None:
         self._simulator, self.camera, profile = simulator, RgbdCamera(simulator), simulator.profile
         self._clock = node.create_publisher(Clock, "/clock", 1)
-        self._joints = node.create_publisher(JointState, "joint_states", 5)
-        self._tf = node.create_publisher(TFMessage, "tf", 5)
+        self._joints = node.create_publisher(JointState, profile.topics.joint_states, 5)
+        self._tf = node.create_publisher(TFMessage, profile.topics.tf, 5)
         self._colour = node.create_publisher(Image, profile.camera.color, 2)
         self._depth = node.create_publisher(Image, profile.camera.depth, 2)
         self._info = node.create_publisher(CameraInfo, profile.camera.info, 2)
-        mount = _transform(self._header(profile.base_frame), RgbdCamera.FRAME, *self.camera.mount)
-        node.create_publisher(TFMessage, "tf_static", LATEST).publish(TFMessage(transforms=[mount]))
-        urdf = String(data=resolve(profile.urdf).read_text())
-        node.create_publisher(String, "robot_description", LATEST).publish(urdf)
-        (width, height), matrix = self.camera.size, self.camera.intrinsics.tolist()
+        mount = self.camera.optics.mount
+        fixed = TFMessage(
+            transforms=[_transform(self._header(mount.frame), FRAME, mount.xyz, mount.xyzw)]
+        )
+        node.create_publisher(TFMessage, profile.topics.tf_static, LATEST).publish(fixed)
+        urdf = String(data=simulated_urdf(profile))
+        node.create_publisher(String, profile.urdf_topic or "robot_description", LATEST).publish(
+            urdf
+        )
+        (width, height), matrix = self.camera.size, self.camera.optics.intrinsics.tolist()
         self._calibration = CameraInfo(
             width=width,
             height=height,
@@ -63,7 +69,7 @@ class SimSensors:
         if self.camera.outdated or not self._images:
             colour, depth = self.camera.render()
             self._images = [_image(colour, "rgb8"), _image(depth, "16UC1")]
-        header = self._header(RgbdCamera.FRAME)
+        header = self._header(FRAME)
         for publisher, message in zip(
             (self._colour, self._depth, self._info), (*self._images, self._calibration), strict=True
         ):
@@ -78,7 +84,7 @@ def _transform(
     header: Header, child: str, xyz: Sequence[float], xyzw: Sequence[float]
 ) -> TransformStamped:
     link = TransformStamped(header=header, child_frame_id=child)
-    link.transform.translation = Vector3(**dict(zip("xyz", xyz, strict=True)))
+    link.transform.translation = Vector3(**dict(zip("xyz", map(float, xyz), strict=True)))
     link.transform.rotation = Quaternion(**dict(zip("xyzw", xyzw, strict=True)))
     return link
 

@@ -16,7 +16,7 @@ from rclpy.task import Future
 from tutee import msg, srv
 from tutee_core.errors import RequestError
 from tutee_core.messages import EventKind
-from tutee_core.motion.profile import panda
+from tutee_core.robots.profile import load_profile
 from tutee_core.settings import SimulatorSettings
 from tutee_core.worlds.edits import SimEdit, apply_edit
 from tutee_core.worlds.pacing import Pacer, Rate
@@ -38,7 +38,7 @@ class SimulatorNode(TuteeNode):
     def __init__(self) -> None:
         super().__init__("simulator")
         self._settings = settings = self.settings(SimulatorSettings)
-        profile = panda()
+        profile = load_profile(settings.robot)
         self._sim = Simulator(profile, load_scene(settings.scene), detailed=bool(settings.record))
         self._sensors, self._pacer = SimSensors(self, self._sim), Pacer(self._sim, settings.fast)
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()

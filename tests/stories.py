@@ -3,9 +3,18 @@
 import math
 
 from tutee_core.bench.tabletop import RELATIONS
+from tutee_core.motion.kinematics import Kinematics
 from tutee_core.rig import Rig
+from tutee_core.robots.description import simulated_urdf
+from tutee_core.robots.profile import load_profile
 from tutee_core.worlds.edits import apply_edit, is_edit, parse_edit
 from tutee_core.worlds.scene import Scene
+
+PANDA = load_profile("panda")
+
+
+def kinematics(profile=PANDA):
+    return Kinematics(profile, simulated_urdf(profile))
 
 
 def scene(objects):
@@ -52,7 +61,7 @@ class Table(Rig):
         self.on_step = step
 
     def once_moving(self, *lines):
-        self.when(lambda: abs(self.simulator.joint_states()[1][:7]).max() > 0.3, *lines)
+        self.when(lambda: abs(self.simulator.joint_states()[1][:6]).max() > 0.3, *lines)
 
     @property
     def held(self):

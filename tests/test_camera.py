@@ -5,23 +5,24 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.stories import scene
+from tests.stories import PANDA, kinematics, scene
 from tutee_core import geometry
 from tutee_core.clock import PollingClock
 from tutee_core.errors import RequestError
 from tutee_core.messages import LookRequest
-from tutee_core.motion.profile import panda
 from tutee_core.perception.frames import Frames
 from tutee_core.perception.images import CameraFeed, RawImage, decode_colour, decode_depth
 from tutee_core.perception.perception import Perception
+from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.camera import RgbdCamera
+from tutee_core.worlds.optics import FRAME
 from tutee_core.worlds.simulator import Simulator
 
 
 def raw(pixels, encoding, stamp=1.0):
     pixels = np.ascontiguousarray(pixels)
     return RawImage(
-        stamp, RgbdCamera.FRAME, *pixels.shape[1::-1], encoding, pixels.strides[0], pixels.tobytes()
+        stamp, FRAME, *pixels.shape[1::-1], encoding, pixels.strides[0], pixels.tobytes()
     )
 
 
@@ -35,7 +36,7 @@ class StoppedAtZero(PollingClock):
 
 @pytest.fixture(scope="module")
 def shot():
-    simulator = Simulator(panda(), scene({"a": "red block 0.5 0.15", "b": "blue block 0.5 -0.15"}))
+    simulator = Simulator(PANDA, scene({"a": "red block 0.5 0.15", "b": "blue block 0.5 -0.15"}))
     camera = RgbdCamera(simulator)
     yield simulator, camera, *camera.render()
     camera.close()
@@ -46,10 +47,12 @@ def look(shot, labeller):
     simulator, camera, *_ = shot
 
     def look(colour, depth):
-        perception = Perception(panda(), labeller, StoppedAtZero(), 1.0)
+        perception = Perception(kinematics(), labeller, StoppedAtZero(), PerceptionSettings())
         perception.joints.add(1.0, simulator.joint_names, simulator.joint_states()[0])
-        perception.frames.add(panda().base_frame, RgbdCamera.FRAME, *camera.mount, None)
-        perception.camera.set_intrinsics(camera.intrinsics)
+        perception.frames.add(
+            PANDA.base_frame, FRAME, camera.optics.mount.xyz, camera.optics.mount.xyzw, None
+        )
+        perception.camera.set_intrinsics(camera.optics.intrinsics)
         perception.camera.add_colour(colour)
         perception.camera.add_depth(depth)
         things = perception.look(LookRequest()).things
@@ -116,7 +119,7 @@ def test_padding_is_skipped_and_a_short_frame_is_dropped_with_a_message(caplog):
     padded = RawImage(1.0, "camera", 5, 2, "rgb8", 16, rows.tobytes())
     assert decode_colour(padded).reshape(2, 15).tolist() == rows[:, :15].tolist()
 
-    feed = CameraFeed(panda().camera)
+    feed = CameraFeed(PANDA.camera)
     feed.set_intrinsics(np.eye(3))
     feed.add_depth(raw(np.ones((2, 5), np.uint16), "16UC1"))
     feed.add_colour(replace(padded, data=padded.data[:-1]))

@@ -189,7 +189,7 @@ def test_an_objection_halts_the_arm(table, objection):
 
 def test_continue_takes_up_a_task_where_it_was_stopped(table):
     robot = table(a="red block 0.4 0.25", b="green block 0.4 0", c="blue bowl 0.6 -0.2")
-    assert robot.user_says("continue").status == "refused"
+    assert "nothing unfinished" in robot.user_says("continue").text
     robot.when(lambda: robot.simulator.truth().centres["b"][2] > 0.04, "stop")
     robot.user_says("pick up the red block and put it in the bowl, then move the green one there")
 

@@ -68,7 +68,8 @@ def test_a_bad_scene_gets_its_cause(file, content, message):
 
 def test_the_shipped_parameter_file_lists_the_defaults():
     for node, values in read_parameter_file(config_dir() / "tutee.yaml").items():
-        assert values == BY_NODE[node]().model_dump(exclude={"use_sim_time", "window"})
+        by_the_graph = {"use_sim_time", "window", "robot", "silence", "speed", "confirm"}
+        assert values == BY_NODE[node]().model_dump(exclude=by_the_graph)
 
 
 @pytest.mark.parametrize(

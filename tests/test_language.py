@@ -8,7 +8,7 @@ from tutee_core.language.tokens import is_stop
 from tutee_core.messages import Utterance
 from tutee_core.vocabulary import load_vocabulary
 
-PARSER = Parser(load_vocabulary())
+PARSER = Parser(load_vocabulary(), {})
 
 
 def show(phrase):

@@ -5,15 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.stories import scene
+from tests.stories import PANDA, kinematics, scene
 from tutee_core.bench.tabletop import play
 from tutee_core.bench.trials import Trial
 from tutee_core.errors import RequestError
 from tutee_core.messages import ExecuteGoal, fact
 from tutee_core.motion.collision import ITSELF, Collisions
-from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import require_within_limits
-from tutee_core.motion.profile import panda
 from tutee_core.motion.trajectory import Trajectory
 from tutee_core.planning import tasks
 
@@ -126,7 +124,7 @@ def test_it_says_done_only_after_seeing_the_result(table):
 def test_motions_are_smooth_and_inside_the_limits(table):
     robot, profile, speeds, tool = (
         table(a="red block 0.65 0.3", b="blue bowl 0.35 -0.3"),
-        panda(),
+        PANDA,
         [],
         [],
     )
@@ -137,7 +135,7 @@ def test_motions_are_smooth_and_inside_the_limits(table):
 
     robot.on_step = measure
     assert robot.user_says("put the block in the bowl").status == "done"
-    assert (np.abs(speeds) < 1.03 * Kinematics(profile).max_speed).all()
+    assert (np.abs(speeds) < 1.03 * kinematics().max_speed).all()
     assert np.abs(np.diff(speeds, axis=0)).max() / 0.01 < 1.3 * profile.acceleration
     assert np.linalg.norm(np.diff(tool, axis=0), axis=1).max() / 0.01 < 1.03 * profile.tool_speed
     assert all(map(profile.workspace.contains, tool))
@@ -183,18 +181,16 @@ def test_a_loop_sees_a_block_that_is_added_while_it_runs(table):
     ],
 )
 def test_a_trajectory_past_a_limit_is_refused(joint, change, seconds, cause):
-    kinematics = Kinematics(panda())
-    positions = np.array([kinematics.home, kinematics.home + change * np.eye(7)[joint]])
+    arm = kinematics()
+    positions = np.array([arm.home, arm.home + change * np.eye(7)[joint]])
     with pytest.raises(RequestError, match=cause):
-        require_within_limits(
-            Trajectory(panda().joints, np.array([0, seconds]), positions), kinematics
-        )
+        require_within_limits(Trajectory(PANDA.joints, np.array([0, seconds]), positions), arm)
 
 
 def test_the_arm_knows_when_it_would_hit_itself_or_the_table():
-    kinematics = Kinematics(panda())
-    collisions = Collisions(kinematics)
-    assert collisions.of_arm(kinematics.home, 0.08) == set()
+    arm = kinematics()
+    collisions = Collisions(arm)
+    assert collisions.of_arm(arm.home, 0.08) == set()
     assert ITSELF in collisions.of_arm(np.array([0, 0, 0, -3.0, 0, 0.3, 0]), 0.08)
     assert "table" in collisions.of_arm(np.array([0, 1.2, 0, -1.8, 0, 3.0, 0]), 0.08)
 

@@ -15,7 +15,7 @@ from ament_index_python import get_package_prefix
 
 from tools import bootstrap, project
 from tools.project import ROOT, SetupError
-from tutee_nodes.graph import SIM_GRAPH
+from tutee_nodes.graph import EXECUTABLES
 
 # From the upstream packages' Jazzy branches. Nodes with different hashes have different types.
 UPSTREAM_HASHES = {
@@ -99,7 +99,7 @@ def test_compat_gives_way_to_a_package_sourced_later(package, tmp_path):
     assert list(Path(sys.prefix, "lib").glob(f"lib{package}__*")) == []
 
 
-@pytest.mark.parametrize("name", [node.name for node in SIM_GRAPH])
+@pytest.mark.parametrize("name", EXECUTABLES)
 def test_each_node_has_an_executable_that_runs_in_this_environment(name, tmp_path):
     write(tmp_path / "tutee_nodes/__init__.py")
     report = "import sys\ndef run_node(name): print(name, sys.prefix, *sys.argv[1:], sep='|')"

@@ -9,6 +9,8 @@ from typing import Protocol
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Cancelled, Code, Outcome, Status
 
+OTHER_CLOCK = 30.0
+
 Interrupt = Callable[[], None]
 """Called again and again during a wait. It raises `RequestError` to end the wait."""
 
@@ -26,6 +28,27 @@ class Clock(Protocol):
 
     def wait(self, until: Callable[[], bool], timeout: float) -> bool:
         """Return whether `until` came true within `timeout` seconds of the robot's time."""
+
+
+class Stopwatch:
+    """Time by whichever clock is slower: a simulator may pause, or run ahead of its messages."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock, self.started, self._wall = clock, clock.now(), clock.wall()
+
+    @property
+    def elapsed(self) -> float:
+        return min(self._clock.now() - self.started, self._clock.wall() - self._wall)
+
+
+def clock_mismatch(topic: str, stamp: float, now: float) -> str:
+    """What is wrong, if a message that arrived at `now` was stamped by another clock."""
+    if abs(stamp - now) < OTHER_CLOCK:
+        return ""
+    return (
+        f"the clocks are mixed: {topic} is stamped {stamp:.0f} s, and my clock reads {now:.0f} s."
+        " Give every node the same use_sim_time, and synchronise the machines"
+    )
 
 
 class PollingClock:
@@ -68,12 +91,17 @@ class Halts:
     def halt(self, utterance: int) -> None:
         self._latest = max(self._latest, utterance)
 
+    @property
+    def now(self) -> int:
+        """An id for work that no utterance asked for. Only later stops override it."""
+        return max(self._latest, 1)
+
     def overrides(self, utterance: int) -> bool:
         return utterance < self._latest
 
     def interrupt(self, utterance: int, cancelled: Cancelled = bool) -> Interrupt:
         """For work on behalf of an utterance. Work that has none (0) counts as asked for now."""
-        asked = utterance or self._latest
+        asked = utterance or self.now
 
         def check() -> None:
             if self.overrides(asked) or cancelled():

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 TABLE = "table"
+LOOK = "look"
+"""The step that takes a camera on the wrist to one of the profile's views, counted from 0."""
 
 
 class Status(StrEnum):
@@ -35,7 +37,12 @@ class Code(StrEnum):
     DROPPED = "dropped"
     WORLD_CHANGED = "world_changed"
     GAVE_UP = "gave_up"
+    HALTED = "halted"
+    LATCHED = "latched"
+    UNCONFIRMED = "unconfirmed"
+    DRY_RUN = "dry_run"
     STALE = "stale"
+    CLOCK = "clock"
     CAMERA = "camera"
     CONTROLLER = "controller"
     TIMEOUT = "timeout"
@@ -116,6 +123,7 @@ class LookRequest(Words):
     held: str = ""
     placed: str = ""
     placed_at: tuple[float, ...] = ()
+    view: int = -1
 
 
 @dataclass(frozen=True)

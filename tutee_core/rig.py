@@ -7,33 +7,42 @@ Simulated time passes while some part waits.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
+from tutee_core.clock import Interrupt
 from tutee_core.control.executor import Executor
+from tutee_core.control.robot import Goal
 from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.language.intake import Intake
 from tutee_core.language.parser import Parser
 from tutee_core.memory.store import Store
 from tutee_core.messages import Event, Utterance
-from tutee_core.motion.profile import panda
+from tutee_core.motion.kinematics import Kinematics
+from tutee_core.motion.routes import Router
 from tutee_core.motion.trajectory import Trajectory
 from tutee_core.perception.images import RawImage
 from tutee_core.perception.labels import Labeller
 from tutee_core.perception.perception import Perception
 from tutee_core.planning.decision import Decision
-from tutee_core.planning.domain import tabletop
-from tutee_core.planning.planner import Planner
+from tutee_core.robots.description import simulated_urdf
+from tutee_core.robots.profile import load_profile
 from tutee_core.settings import (
     DecisionSettings,
     DialogueSettings,
+    ExecutorSettings,
     IntakeSettings,
     PerceptionSettings,
 )
 from tutee_core.vocabulary import load_vocabulary
 from tutee_core.worlds.camera import RgbdCamera
+from tutee_core.worlds.optics import FRAME
 from tutee_core.worlds.scene import Scene
 from tutee_core.worlds.servos import Command, Progress
 from tutee_core.worlds.simulator import Simulator
+
+CAREFREE = ExecutorSettings(speed=1, confirm=False)
+"""As the graph runs a simulator: at full speed, and without asking first."""
 
 
 @dataclass
@@ -75,50 +84,76 @@ class _Goal:
 @dataclass
 class SimControllers:
     simulator: Simulator
+    servers: dict[str, Callable[[dict[str, Any]], Goal]] = field(default_factory=dict)
+    """For the profile's own actions, by name."""
 
-    def follow(self, trajectory: Trajectory) -> _Goal:
+    def call(self, action: str, fields: dict[str, Any], interrupt: Interrupt) -> Goal:
+        return self.servers[action](fields)
+
+    def follow(self, trajectory: Trajectory, interrupt: Interrupt) -> _Goal:
         return _Goal(self.simulator.arm.follow(trajectory))
 
-    def grip(self, position: float, effort: float) -> _Goal:
+    def grip(self, position: float, effort: float, interrupt: Interrupt) -> _Goal:
         return _Goal(self.simulator.grip(position, effort))
 
 
 class Rig:
     """`on_step` and `on_event` let a test act in the middle of a request."""
 
-    def __init__(self, scene: Scene, labeller: Labeller, home: str) -> None:
-        profile = panda()
+    def __init__(
+        self,
+        scene: Scene,
+        labeller: Labeller,
+        home: str,
+        settings: ExecutorSettings = CAREFREE,
+        router: Router | None = None,
+    ) -> None:
+        profile = load_profile(settings.robot)
+        urdf = simulated_urdf(profile)
         self.events: list[Event] = []
         self.on_step: Callable[[], None] = lambda: None
         self.on_event: Callable[[Event], None] = lambda _: None
         self.simulator = simulator = Simulator(profile, scene)
         self.controllers, self.memory = SimControllers(simulator), Store(home)
-        self._camera, self._parser = RgbdCamera(simulator), Parser(load_vocabulary())
+        self._camera, self._parser = (
+            RgbdCamera(simulator),
+            Parser(load_vocabulary(), profile.actions),
+        )
         self._inbox: list[Utterance] = []
         self._talking = False
-        planner, timeout = Planner(tabletop()), PerceptionSettings().camera_timeout
         self.perception = Perception(
-            profile, labeller, _SteppingClock(simulator, self._shoot), timeout
+            Kinematics(profile, urdf),
+            labeller,
+            _SteppingClock(simulator, self._shoot),
+            PerceptionSettings(),
         )
         self.executor = Executor(
-            profile,
-            planner,
+            Kinematics(profile, urdf),
+            settings,
             self.controllers,
             lambda words, interrupt: self.decision.observe(words, interrupt),
             _SteppingClock(simulator, self.step),
+            router,
         )
         self.decision: Decision = Decision(
             profile,
-            planner,
             DecisionSettings(),
             lambda request, _: self.perception.look(request),
             self.executor.execute,
             self.executor.believe,
         )
-        self.dialogue = Dialogue(DialogueSettings(), self.decision, self.memory, self._emit)
+        self.dialogue = Dialogue(
+            DialogueSettings(),
+            profile.actions,
+            self.decision,
+            self.memory,
+            self.executor.interlock.resume,
+            self._emit,
+        )
         self._intake = Intake(IntakeSettings(), self._halt, self._inbox.append)
-        self.perception.camera.set_intrinsics(self._camera.intrinsics)
-        self.perception.frames.add(profile.base_frame, RgbdCamera.FRAME, *self._camera.mount, None)
+        self.perception.camera.set_intrinsics(self._camera.optics.intrinsics)
+        mount = self._camera.optics.mount
+        self.perception.frames.add(mount.frame, FRAME, mount.xyz, mount.xyzw, None)
         self.dialogue.greet()
 
     def say(self, text: str) -> list[Event]:
@@ -145,6 +180,8 @@ class Rig:
 
     def _shoot(self) -> None:
         self.step()
+        for link in self.simulator.links():
+            self.perception.frames.add(*link, self.simulator.time)
         feed, (colour, depth) = self.perception.camera, self._camera.render()
         for add, pixels, encoding in (
             (feed.add_colour, colour, "rgb8"),
@@ -153,7 +190,7 @@ class Rig:
             add(
                 RawImage(
                     self.simulator.time,
-                    RgbdCamera.FRAME,
+                    FRAME,
                     *self._camera.size,
                     encoding,
                     pixels.strides[0],

@@ -15,15 +15,19 @@ class Settings(Section):
     use_sim_time: bool = False
 
 
+class RobotSettings(Settings):
+    robot: Annotated[str, Field(min_length=1)] = "panda"
+
+
 class IntakeSettings(Settings):
     max_length: Annotated[int, Field(ge=20, le=10_000)] = 1000
 
 
-class ParserSettings(Settings):
+class ParserSettings(RobotSettings):
     vocabulary: str = ""
 
 
-class DialogueSettings(Settings):
+class DialogueSettings(RobotSettings):
     question_timeout: PositiveFloat = 120.0
 
 
@@ -31,22 +35,37 @@ class PerceptionSettings(ParserSettings):
     model: Annotated[str, Field(min_length=1)] = "google/siglip-base-patch16-224"
     crop_size: Annotated[int, Field(ge=64, le=512, multiple_of=16)] = 160
     camera_timeout: PositiveFloat = 5.0
+    silence: PositiveFloat = 1.0
 
 
-class DecisionSettings(Settings):
+class DecisionSettings(RobotSettings):
     attempts: PositiveInt = 4
     planning_timeout: PositiveFloat = 20.0
     wait_timeout: PositiveFloat = 120.0
+
+
+class ExecutorSettings(RobotSettings):
+    speed: Annotated[float, Field(gt=0, le=1)] = 0.25
+    confirm: bool = True
+    dry_run: bool = False
+    silence: PositiveFloat = 1.0
 
 
 class MemorySettings(Settings):
     home: str = ""
 
 
-class SimulatorSettings(Settings):
+class WorldSettings(RobotSettings):
     scene: str = ""
     fast: bool = False
     window: bool = False
+
+
+class GazeboSettings(WorldSettings):
+    sdf: str = ""
+
+
+class SimulatorSettings(WorldSettings):
     record: str = ""
     camera_rate: Annotated[float, Field(ge=1, le=60)] = 30.0
 
@@ -57,9 +76,10 @@ BY_NODE: dict[str, type[Settings]] = {
     "dialogue": DialogueSettings,
     "perception": PerceptionSettings,
     "decision": DecisionSettings,
-    "executor": Settings,
+    "executor": ExecutorSettings,
     "memory": MemorySettings,
     "simulator": SimulatorSettings,
+    "gazebo": GazeboSettings,
 }
 _PARAMETERS = "ros__parameters"
 

@@ -4,5 +4,5 @@ project(control_msgs)
 find_package(ament_cmake REQUIRED)
 include(../../cmake/interfaces.cmake)
 tutee_generate_interfaces("${CMAKE_CURRENT_SOURCE_DIR}"
-  action_msgs builtin_interfaces service_msgs std_msgs trajectory_msgs)
+  action_msgs builtin_interfaces sensor_msgs service_msgs std_msgs trajectory_msgs)
 ament_package()

@@ -10,6 +10,7 @@
   <buildtool_depend>rosidl_default_generators</buildtool_depend>
   <depend>action_msgs</depend>
   <depend>builtin_interfaces</depend>
+  <depend>sensor_msgs</depend>
   <depend>service_msgs</depend>
   <depend>std_msgs</depend>
   <depend>trajectory_msgs</depend>

@@ -1,5 +1,5 @@
 # One verb with its parts. Indices point into Intent.phrases.
-string verb          # pick, put, stack, release, return; for a question see, where, count, exists, holding, help, history
+string verb          # pick, put, stack, release, return, or a profile's action; for a question see, where, count, exists, holding, help, history
 int32[] themes
 string relation      # To the goal: in, on, beside, left, right, front or behind.
 int32 goal -1

@@ -19,12 +19,13 @@ from tqdm import tqdm
 
 from tutee_core.errors import failure
 from tutee_core.messages import Code, Event, EventKind, Status
-from tutee_core.motion.profile import panda
 from tutee_core.perception.encoder import load_pretrained
 from tutee_core.perception.images import decode_colour
+from tutee_core.robots.profile import Profile, load_profile
 from tutee_nodes.convert import image_from_ros
+from tutee_nodes.graph import SIM_GRAPH
 from tutee_nodes.runner.link import Link
-from tutee_nodes.runner.processes import Processes
+from tutee_nodes.runner.processes import Processes, for_nodes
 from tutee_nodes.runner.session import require_alive, running_graph
 
 STOCK_DETECTOR = "google/owlvit-base-patch32"
@@ -35,10 +36,13 @@ PATIENCE, PAUSE = 600.0, (1.0, 1.5)
 class _Probe:
     """Gives commands, and notes when the arm's controller accepts a goal."""
 
-    def __init__(self, processes: Processes, link: Link, events: SimpleQueue[Event]) -> None:
+    def __init__(
+        self, processes: Processes, link: Link, events: SimpleQueue[Event], profile: Profile
+    ) -> None:
         self._processes, self._link, self._events = processes, link, events
         self._accepted: dict[bytes, float] = {}
-        topic = f"{panda().controller}/_action/status"
+        self._profile = profile
+        topic = f"{profile.controller}/_action/status"
         link.node.create_subscription(
             GoalStatusArray, topic, self._on_status, qos_profile_action_status_default
         )
@@ -67,7 +71,7 @@ class _Probe:
     def picture(self) -> Picture.Image:
         frames: SimpleQueue[Image] = SimpleQueue()
         subscription = self._link.node.create_subscription(
-            Image, panda().camera.color, frames.put, 1
+            Image, self._profile.camera.color, frames.put, 1
         )
         frame = frames.get(timeout=30)
         self._link.node.executor.create_task(self._link.node.destroy_subscription, subscription)
@@ -102,17 +106,19 @@ def _stock_pipeline() -> Any:
     return transformers.pipeline("zero-shot-object-detection", **parts)
 
 
-def measure(seed: int, count: int = 9) -> dict[str, float]:
+def measure(robot: str, seed: int, count: int = 9) -> dict[str, float]:
     rng, events = random.Random(seed), SimpleQueue[Event]()
     ours, stock, began = list[float](), list[float](), time.monotonic()
     with (
         tempfile.TemporaryDirectory() as home,
-        running_graph({"simulator": {"fast": True}, "memory": {"home": home}}, events.put) as (
+        running_graph(
+            SIM_GRAPH, for_nodes(SIM_GRAPH, robot=robot, fast=True, home=home), events.put
+        ) as (
             processes,
             link,
         ),
     ):
-        probe = _Probe(processes, link, events)
+        probe = _Probe(processes, link, events, load_profile(robot))
         probe.until_waiting()
         startup = time.monotonic() - began
         detect = _stock_pipeline()

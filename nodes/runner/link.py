@@ -12,7 +12,7 @@ from tutee import msg, srv
 from tutee_core.messages import Event
 from tutee_core.worlds.edits import SimEdit
 from tutee_nodes.base import RETAINED
-from tutee_nodes.clients import Service
+from tutee_nodes.clients import Service, require_server
 from tutee_nodes.convert import from_ros, to_ros
 from tutee_nodes.spinner import Spinner
 
@@ -41,6 +41,16 @@ class Link:
     def tell(self, text: str) -> int:
         clean = text[:LONGEST_LINE].replace("\0", " ").encode(errors="replace").decode()
         return int(self._tell(srv.Tell.Request(text=clean, source="owner")).utterance)
+
+    def require_robot(self) -> None:
+        require_server(
+            self._tell.ready,
+            f"{self._tell.name}. Is Tutee launched, in this ROS domain and namespace?",
+        )
+
+    def stop(self) -> None:
+        if self._tell.ready():
+            self.tell("stop")
 
     def edit(self, edit: SimEdit) -> None:
         self._edit(to_ros(edit, srv.SimEdit.Request()))

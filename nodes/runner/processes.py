@@ -12,12 +12,18 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from tutee_nodes.graph import SIM_GRAPH, SIM_REMAPPINGS, NodeSpec
+from tutee_nodes.graph import SIM_REMAPPINGS, NodeSpec
 
 PATIENCE = 20.0
 """Seconds that a node gets to finish, say, a video."""
 _PR_SET_PDEATHSIG = 1
 Parameters = Mapping[str, Mapping[str, object]]
+
+
+def for_nodes(graph: Sequence[NodeSpec], **arguments: object) -> dict[str, dict[str, object]]:
+    """Each argument that is not None, for every node that takes it."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    return {node.name: {k: v for k, v in given.items() if k in node.arguments} for node in graph}
 
 
 class Processes:
@@ -27,7 +33,7 @@ class Processes:
         self,
         parameters: Parameters,
         environment: Mapping[str, str],
-        nodes: Sequence[NodeSpec] = SIM_GRAPH,
+        nodes: Sequence[NodeSpec],
         namespace: str = "/",
     ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="tutee-")
@@ -66,7 +72,7 @@ class Processes:
     def _command(self, node: NodeSpec, values: Mapping[str, object], namespace: str) -> list[str]:
         # JSON is YAML with every string quoted, so that no path is read as anything but text.
         file = Path(self._folder.name, f"{node.name}.yaml")
-        section = {"ros__parameters": {**values, "use_sim_time": node.robot_time}}
+        section = {"ros__parameters": {"use_sim_time": False, **node.defaults, **values}}
         file.write_text(json.dumps({"/**": section}, ensure_ascii=False), encoding="utf-8")
         command = [sys.executable, "-P", "-m", "tutee_nodes.main", node.name, "--ros-args"]
         command += [

@@ -21,6 +21,7 @@ SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 HINTS = {
     "command": 'Try "what do you see?" or "help". Ctrl-D quits.',
     "choice": 'Say which, or "never mind".',
+    "confirmation": 'Say "yes" or "no".',
     "detail": 'Answer, or say "never mind".',
 }
 STYLE = Style.from_dict(

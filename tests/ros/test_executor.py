@@ -12,16 +12,16 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
 from tests.ros.graphs import PATIENCE, eventually
+from tests.stories import PANDA
 from tutee import action, msg, srv
 from tutee_core.messages import Outcome, Shape, Sighting, Thing, fact
-from tutee_core.motion.profile import panda
 from tutee_core.planning.belief import believe
 from tutee_nodes.base import LATEST
 from tutee_nodes.clients import Action
 from tutee_nodes.convert import time_to_ros, to_ros
 from tutee_nodes.graph import NodeSpec
 
-PROFILE = panda()
+PROFILE = PANDA
 SQUARE = (0.485, -0.015, 0.515, -0.015, 0.515, 0.015, 0.485, 0.015)
 BLOCK = Thing("o1", "block", "red", Shape(SQUARE, SQUARE, 0, 0.04, 0.04))
 
@@ -102,7 +102,9 @@ class Arm:
 
 @pytest.fixture
 def arm(graph):
-    return Arm(graph(NodeSpec("executor")).node)
+    return Arm(
+        graph(NodeSpec("executor"), executor={"speed": 1.0, "confirm": False, "silence": 5.0}).node
+    )
 
 
 def test_joint_states_are_matched_by_name_and_merged(arm):

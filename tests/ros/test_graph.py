@@ -14,11 +14,10 @@ from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
 from tests.ros.graphs import PATIENCE, eventually
-from tests.stories import scene
+from tests.stories import PANDA, scene
 from tutee import action, msg, srv
 from tutee_core.errors import RequestError
 from tutee_core.messages import Outcome, fact
-from tutee_core.motion.profile import panda
 from tutee_core.planning import tasks
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.simulator import Simulator
@@ -81,10 +80,12 @@ class Camera:
     """Publishes one rendered frame again and again, as a driver would."""
 
     def __init__(self, node):
-        self.node, self.publishers, profile = node, [], panda()
+        self.node, self.publishers, profile = node, [], PANDA
         simulator = Simulator(profile, scene({"a": "red block 0.5 0"}))
         camera = RgbdCamera(simulator)
-        self.messages = {profile.camera.info: CameraInfo(k=camera.intrinsics.ravel().tolist())}
+        self.messages = {
+            profile.camera.info: CameraInfo(k=camera.optics.intrinsics.ravel().tolist())
+        }
         for topic, pixels, encoding in zip(
             (profile.camera.color, profile.camera.depth),
             camera.render(),
@@ -104,7 +105,8 @@ class Camera:
             header=Header(frame_id=profile.base_frame), child_frame_id="camera"
         )
         at, turn = mount.transform.translation, mount.transform.rotation
-        (at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w) = camera.mount
+        at.x, at.y, at.z = map(float, camera.optics.mount.xyz)
+        turn.x, turn.y, turn.z, turn.w = camera.optics.mount.xyzw
         node.create_publisher(TFMessage, "tf_static", LATEST).publish(TFMessage(transforms=[mount]))
         state = JointState(
             name=simulator.joint_names, position=simulator.joint_states()[0].tolist()
@@ -145,7 +147,7 @@ def test_frames_arrive_best_effort_or_reliable_and_silence_names_the_topic(graph
         assert [thing.colour for thing in look(srv.Look.Request()).sighting.things] == ["red"]
     camera.offer(None)
     with pytest.raises(
-        RequestError, match="no new pictures are arriving on camera/color/image_raw"
+        RequestError, match="no new pictures are arriving on camera/camera/color/image_raw"
     ):
         look(srv.Look.Request())
 

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from tutee_core.bench.trials import Trial, name, random_trial
 from tutee_core.messages import EventKind, Status
 from tutee_core.perception.labels import Labeller, load_labeller
-from tutee_core.rig import Rig
+from tutee_core.rig import CAREFREE, Rig
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.scene import SceneObject
 
@@ -40,8 +40,12 @@ class Verdict:
     said: str
 
 
-def play(trial: Trial, labeller: Labeller) -> Verdict:
-    with tempfile.TemporaryDirectory() as home, closing(Rig(trial.scene, labeller, home)) as rig:
+def play(trial: Trial, labeller: Labeller, robot: str = "panda") -> Verdict:
+    settings = CAREFREE.model_copy(update={"robot": robot})
+    with (
+        tempfile.TemporaryDirectory() as home,
+        closing(Rig(trial.scene, labeller, home, settings)) as rig,
+    ):
         simulator, gripped = rig.simulator, list[str]()
 
         def note_grip() -> None:
@@ -102,13 +106,13 @@ def _answer(trial: Trial, question: str) -> str:
     return ""
 
 
-def measure(seed: int, count: int = 100) -> dict[str, float]:
+def measure(robot: str, seed: int, count: int = 100) -> dict[str, float]:
     labeller, verdicts, began = load_labeller(PerceptionSettings()), [], time.monotonic()
     for number in (
         progress := tqdm(range(seed * 10_000, seed * 10_000 + count), "tabletop", unit="scene")
     ):
         trial = random_trial(number)
-        verdicts.append(verdict := play(trial, labeller))
+        verdicts.append(verdict := play(trial, labeller, robot))
         if verdict.faults:
             report = (
                 f'scene {number}, "{trial.command}": {"; ".join(verdict.faults)}. "{verdict.said}"'

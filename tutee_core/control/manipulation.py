@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -11,17 +12,19 @@ from tutee_core import geometry
 from tutee_core.clock import Interrupt
 from tutee_core.control.robot import Robot
 from tutee_core.errors import RequestError, failure, refusal
-from tutee_core.messages import TABLE, Belief, Code, Literal, Thing
-from tutee_core.motion.collision import Collisions
+from tutee_core.messages import LOOK, TABLE, Belief, Code, Literal, Thing
+from tutee_core.motion.collision import Collisions, Surroundings
 from tutee_core.motion.grasps import PLAY, Spot, grasps
 from tutee_core.motion.kinematics import Kinematics, pointing_down
 from tutee_core.motion.paths import Paths
 from tutee_core.motion.placements import Hold, Placements
-from tutee_core.motion.profile import EMPTY_GAP
+from tutee_core.motion.routes import Router
 from tutee_core.motion.trajectory import Array
 
 HOVER, CLEARANCE = 0.1, 0.05
 """The least height above a spot, and above every object, at which the arm travels."""
+UNSEEN = 0.2
+"""How tall things are taken to be before the table has been seen."""
 MOVED = 0.006
 MAX_REACHES = 12
 _RECOVERABLE = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
@@ -47,22 +50,26 @@ class _Approach:
 
 
 class Manipulation:
-    """Each action starts wherever the arm is, and ends at home unless it was stopped."""
+    """Each action starts wherever the arm is, and ends at home or at the first view."""
 
-    def __init__(self, kinematics: Kinematics, robot: Robot) -> None:
+    def __init__(self, kinematics: Kinematics, robot: Robot, router: Router, speed: float) -> None:
         self._kinematics, self._robot, self._profile = kinematics, robot, kinematics.profile
         self._collisions = Collisions(kinematics)
-        self._paths = Paths(kinematics, self._collisions)
+        self._paths = Paths(kinematics, self._collisions, router, speed)
+        self._rest = np.array((*self._profile.camera.views, self._profile.home)[0])
         self.hold: Hold | None = None
         self.placed_at: tuple[float, ...] = ()
 
     def run(self, step: Literal, job: Job) -> None:
-        if self._robot.joints.gap() < EMPTY_GAP:
+        if self._robot.joints.empty():
             self.hold = None
+        if step.name == LOOK:
+            self._look(step, job)
+            return
         try:
             match step.name, step.args:
                 case "pick", (thing,):
-                    self._pick(_find(job.belief, thing), job)
+                    self._pick(find(job.belief, thing), job)
                 case "place", (thing, support):
                     self._place_on(self._carried(thing, job), support, job)
                 case "place_beside", (thing, side, anchor):
@@ -71,11 +78,18 @@ class Manipulation:
                     raise refusal(Code.INVALID, f"this robot cannot do {step}")
         except RequestError as error:
             if error.outcome.code in _RECOVERABLE:
-                self._go_home(job)
+                self._go(self._rest, job)
             raise
-        self._go_home(job)
+        self._go(self._rest, job)
         if self.hold:
             self._carried(self.hold.id, job)
+
+    def _look(self, step: Literal, job: Job) -> None:
+        views = {(str(index),): view for index, view in enumerate(self._profile.camera.views)}
+        if step.args not in views:
+            raise refusal(Code.INVALID, f"this robot's profile has no view for {step}")
+        job.starting()
+        self._go(np.array(views[step.args]), job)
 
     def _pick(self, thing: Thing, job: Job) -> None:
         if self.hold:
@@ -85,13 +99,11 @@ class Manipulation:
         ignore = {thing.id} if geometry.roomy(thing.shape) else set()
         spots = grasps(thing.shape, self._profile.gripper)
         purpose = f"get my fingers around the {thing.name}"
-        approach = self._plan(
-            spots, job.belief, ignore, purpose, {thing.id, job.belief.support(thing.id)}
-        )
+        approach = self._plan(spots, job, ignore, purpose, {thing.id, job.belief.support(thing.id)})
         self._hover(approach, job, [thing], ignore)
         self._open(approach.spot.gap, job)
         self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
-        if self._robot.grip(0.0, job.interrupt) < EMPTY_GAP:
+        if self._robot.grip(0.0, job.interrupt) < self._profile.gripper.empty:
             self._open(approach.spot.gap, job)
             raise failure(Code.MISSED, f"my fingers closed without the {thing.name} between them")
         if self._robot.joints.gap() > approach.spot.gap - PLAY / 4:
@@ -103,13 +115,13 @@ class Manipulation:
         if support == TABLE:
             self._place(hold, placements.on_table(), [], job, f"put the {name} on the table")
             return
-        thing = _find(job.belief, support)
+        thing = find(job.belief, support)
         purpose = f"put the {name} {geometry.preposition(thing.shape)} the {thing.name}"
         self._place(hold, placements.on(thing), [thing], job, purpose)
 
     def _place_beside(self, hold: Hold, side: str, anchor_id: str, job: Job) -> None:
         belief, placements = job.belief, self._placements(hold, job.belief)
-        anchor = _find(belief, anchor_id)
+        anchor = find(belief, anchor_id)
         under = belief.find(belief.support(anchor_id))
         support = under if under and geometry.roomy(under.shape) else None
         spots = list(placements.beside(anchor, side, support))
@@ -122,7 +134,7 @@ class Manipulation:
         self, hold: Hold, spots: Iterable[Spot], near: list[Thing], job: Job, purpose: str
     ) -> None:
         self._surround(job.belief)
-        approach = self._plan(spots, job.belief, set(), purpose, stay={thing.id for thing in near})
+        approach = self._plan(spots, job, set(), purpose, stay={thing.id for thing in near})
         self._hover(approach, job, near, set())
         self._carried(hold.id, job)
         self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
@@ -135,7 +147,7 @@ class Manipulation:
         return Placements(hold, belief, self._profile.placing, gap)
 
     def _carried(self, thing: str, job: Job) -> Hold:
-        if self.hold is None or self.hold.id != thing or self._robot.joints.gap() < EMPTY_GAP:
+        if self.hold is None or self.hold.id != thing or self._robot.joints.empty():
             self.hold = None
             raise failure(Code.DROPPED, f"the {job.belief.name(thing)} is no longer in my hand")
         return self.hold
@@ -146,30 +158,37 @@ class Manipulation:
 
     def _surround(self, belief: Belief) -> None:
         held = self.hold.id if self.hold else ""
-        things = [thing for thing in belief.things if thing.id != held]
-        self._collisions.update(things, belief.table, self.hold.load() if self.hold else None)
-        tallest = max((thing.shape.top for thing in things), default=belief.table)
+        things = tuple(thing for thing in belief.things if thing.id != held)
+        self._collisions.update(
+            Surroundings(things, belief.table, self.hold.load() if self.hold else None)
+        )
+        tallest = max(
+            (thing.shape.top for thing in things),
+            default=belief.table + UNSEEN * (not belief.things),
+        )
         self._travel_height = tallest + CLEARANCE + (self.hold.below if self.hold else 0.02)
 
     def _plan(
         self,
         spots: Iterable[Spot],
-        belief: Belief,
+        job: Job,
         ignore: set[str],
         purpose: str,
         stay: Collection[str],
     ) -> _Approach:
         """The way to the first spot that has one. Failing that, name the fewest things to move."""
         obstacles: list[set[str]] = []
-        reaches = 0
+        belief, reaches = job.belief, 0
         for spot in spots:
             hits = (
                 self._collisions.of_hand(pointing_down(spot.position, spot.yaw), spot.gap) - ignore
             )
             if not hits:
                 try:
-                    return self._approach(spot, ignore)
+                    return self._approach(spot, ignore, job.interrupt)
                 except RequestError as error:
+                    if error.outcome.code not in (Code.BLOCKED, Code.OUT_OF_REACH):
+                        raise
                     hits, reaches = set(error.outcome.culprits), reaches + 1
             obstacles.append(hits)
             if reaches >= MAX_REACHES:
@@ -182,9 +201,13 @@ class Manipulation:
             raise failure(Code.BLOCKED, f"there is no room to {purpose}", culprits)
         if reaches and not all(obstacles):
             raise failure(Code.OUT_OF_REACH, f"I cannot reach far enough to {purpose}")
-        raise failure(Code.NO_ROOM, f"there is no room to {purpose}")
+        fixed = {box.name for box in self._profile.obstacles}.intersection(
+            set[str]().union(*obstacles)
+        )
+        because = f", because of the {min(fixed)}" if fixed else ""
+        raise failure(Code.NO_ROOM, f"there is no room to {purpose}{because}")
 
-    def _approach(self, spot: Spot, ignore: set[str]) -> _Approach:
+    def _approach(self, spot: Spot, ignore: set[str], interrupt: Interrupt) -> _Approach:
         height = max(spot.position[2] + HOVER, self._travel_height)
         bottom = self._paths.reach(spot.position, spot.yaw)
         descent = self._paths.vertical(bottom, height)[::-1]
@@ -192,7 +215,7 @@ class Manipulation:
             raise failure(Code.BLOCKED, "something is in the way", hits)
         start, rise = self._robot.joints.arm(), self._rise()
         sweeps = self._paths.sweep(
-            start if rise is None else rise[-1], descent[0], self._robot.joints.gap()
+            start if rise is None else rise[-1], descent[0], self._robot.joints.gap(), interrupt
         )
         return _Approach(spot, rise, sweeps, descent)
 
@@ -202,7 +225,12 @@ class Manipulation:
         height = self._kinematics.tool_pose(joints)[2, 3]
         if height > self._travel_height - 0.01:
             return None
-        return self._paths.vertical(joints, max(self._travel_height, height + CLEARANCE))
+        path = self._paths.vertical(joints, max(self._travel_height, height + CLEARANCE))
+        # It starts out touching objects, so only what is overhead can cut it short.
+        near = {TABLE, *(thing.id for thing in self._collisions.surroundings.things)}
+        gap = self._robot.joints.gap()
+        free = len(list(takewhile(lambda at: not self._paths.hits(at[None], gap, near), path)))
+        return path[:free] if free > 2 else None
 
     def _hover(self, approach: _Approach, job: Job, targets: list[Thing], ignore: set[str]) -> None:
         """Go above the spot, and look once more before going down."""
@@ -220,14 +248,14 @@ class Manipulation:
         if self._paths.hits(approach.descent, approach.spot.gap, ignore):
             raise failure(Code.WORLD_CHANGED, "something got in my way")
 
-    def _go_home(self, job: Job) -> None:
+    def _go(self, goal: Array, job: Job) -> None:
         self._surround(job.belief)
         if self.placed_at:  # What was just let go of stands under the hand.
             height = self._kinematics.tool_pose(self._robot.joints.arm())[2, 3]
             self._travel_height = max(self._travel_height, height + HOVER)
         self._travel(self._rise(), [], job)
         joints, gap = self._robot.joints.arm(), self._robot.joints.gap()
-        self._travel(None, self._paths.sweep(joints, self._kinematics.home, gap), job)
+        self._travel(None, self._paths.sweep(joints, goal, gap, job.interrupt), job)
 
     def _travel(self, rise: Array | None, sweeps: list[Array], job: Job) -> None:
         if rise is not None:
@@ -237,11 +265,11 @@ class Manipulation:
                 self._robot.move(self._paths.timed(sweep), job.interrupt)
 
 
-def _find(belief: Belief, thing_id: str) -> Thing:
+def find(belief: Belief, thing_id: str) -> Thing:
     if (thing := belief.find(thing_id)) is None:
         raise failure(Code.NOT_FOUND, f"I know of no object '{thing_id}'")
     return thing
 
 
 def _bulk(belief: Belief, thing_id: str) -> float:
-    return geometry.width(_find(belief, thing_id).shape) ** 2
+    return geometry.width(find(belief, thing_id).shape) ** 2

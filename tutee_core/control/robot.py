@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+import math
+from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
 
-from tutee_core.clock import Clock, Interrupt
-from tutee_core.errors import failure
+from tutee_core.clock import Clock, Interrupt, Stopwatch
+from tutee_core.control.interlock import Interlock
+from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import require_within_limits
-from tutee_core.motion.trajectory import Trajectory
+from tutee_core.motion.trajectory import Array, Trajectory
 
 ARRIVED = 0.02
 """Radians from a goal at which a joint has arrived."""
 GRACE, GRIPPER_TIME, SETTLING = 2.0, 3.0, 0.3
-SILENCE = 3.0
-"""Seconds without joint states after which nothing moves."""
+BRAKING = 1.5
+"""Seconds in which a cancelled goal must have ended, and the arm have come to rest."""
 
 
 class Goal(Protocol):
@@ -35,51 +38,54 @@ class Goal(Protocol):
 
 
 class Controllers(Protocol):
-    def follow(self, trajectory: Trajectory) -> Goal: ...
+    """`interrupt` is for the wait until a server is there."""
 
-    def grip(self, position: float, effort: float) -> Goal: ...
+    def follow(self, trajectory: Trajectory, interrupt: Interrupt) -> Goal: ...
+
+    def grip(self, position: float, effort: float, interrupt: Interrupt) -> Goal: ...
+
+    def call(self, action: str, fields: dict[str, Any], interrupt: Interrupt) -> Goal:
+        """Start one of the profile's own actions."""
 
 
 class Robot:
+    """Everything that is sent to the robot passes through here."""
+
     def __init__(
-        self, kinematics: Kinematics, controllers: Controllers, joints: JointFeed, clock: Clock
+        self,
+        kinematics: Kinematics,
+        controllers: Controllers,
+        joints: JointFeed,
+        interlock: Interlock,
+        clock: Clock,
     ) -> None:
         self._kinematics, self._controllers, self._clock = kinematics, controllers, clock
-        self._gripper, self.joints = kinematics.profile.gripper, joints
+        self._gripper, self.joints, self._interlock = kinematics.profile.gripper, joints, interlock
 
     def move(self, trajectory: Trajectory, interrupt: Interrupt) -> None:
         require_within_limits(trajectory, self._kinematics)
         self._check(interrupt)
-        goal, deadline = self._controllers.follow(trajectory), 1.5 * trajectory.duration + GRACE
+        goal = self._controllers.follow(trajectory, partial(self._check, interrupt))
+        deadline = 1.5 * trajectory.duration + GRACE
+        answered = self._await(goal, deadline, interrupt)
 
-        def ended() -> bool:
-            self._check(interrupt)
-            return goal.ended
-
-        try:
-            answered = self._clock.wait(ended, deadline)
-        finally:
-            if not goal.ended:
-                goal.cancel()
-                self._clock.wait(lambda: goal.ended, SETTLING)
-
-        def errors() -> np.typing.NDArray[np.float64]:
+        def errors() -> Array:
             return np.asarray(np.abs(self.joints.arm() - trajectory.positions[-1]))
 
-        if (
+        if answered:
             self._clock.wait(lambda: errors().max() < ARRIVED / 5, SETTLING)
-            or errors().max() < ARRIVED
-        ):
+        halted = answered or self._halt(goal)
+        if halted and errors().max() < ARRIVED:
             return
         short = f"{trajectory.joints[errors().argmax()]} is {errors().max():.2f} rad from its goal"
         if not answered:
-            reason = f"the arm's controller did not answer in {deadline:.0f} s, and {short}"
-            raise failure(Code.TIMEOUT, reason)
-        if goal.error:
-            raise failure(
-                Code.CONTROLLER, f"the arm's controller gave up ({goal.error}), and {short}"
-            )
-        raise failure(Code.CONTROLLER, f"the arm's controller reported success, but {short}")
+            code, what = Code.TIMEOUT, f"did not answer in {deadline:.0f} s, and"
+        else:
+            code = Code.CONTROLLER
+            what = f"gave up ({goal.error}), and" if goal.error else "reported success, but"
+        # A protective stop looks like this, on an arm that has no other way to tell.
+        self._interlock.latch("the arm did not finish its last motion")
+        raise failure(code, f"the arm's controller {what} {short}")
 
     def grip(self, gap: float, interrupt: Interrupt) -> float:
         """Move the fingers, and return the gap that they end at.
@@ -88,13 +94,65 @@ class Robot:
         the wait. A stop lets the fingers finish, since halting them could drop what they hold.
         """
         self._check(interrupt)
-        goal = self._controllers.grip(self._gripper.position(gap), self._gripper.effort)
+        goal = self._controllers.grip(
+            self._gripper.position(gap), self._gripper.effort, partial(self._check, interrupt)
+        )
         self._clock.wait(lambda: goal.ended, GRIPPER_TIME)
+        # Some drivers answer at the first sign of a stall, and report their joint slowly.
         ended = self._clock.now()
         self._clock.wait(lambda: self.joints.stamp > ended, SETTLING)
-        self.joints.require_fresh(SILENCE)
+        self._clock.wait(self.joints.fingers_still, GRIPPER_TIME)
+        self.joints.require_fresh(self._interlock.silence)
         return self.joints.gap()
+
+    def call(
+        self, action: str, fields: dict[str, Any], timeout: float, interrupt: Interrupt
+    ) -> None:
+        self._check(interrupt)
+        goal = self._controllers.call(action, fields, partial(self._check, interrupt))
+        if not self._await(goal, timeout, interrupt):
+            self._halt(goal)
+            raise failure(Code.TIMEOUT, f"the server for {action} did not answer in {timeout:g} s")
+        if goal.error:
+            raise failure(Code.CONTROLLER, f"the server for {action} failed: {goal.error}")
+
+    def _await(self, goal: Goal, seconds: float, interrupt: Interrupt) -> bool:
+        """Whether it ended in time. Time passes as slowly as the pendant makes the arm move."""
+        left, last = seconds, self._clock.now()
+
+        def over() -> bool:
+            nonlocal left, last
+            self._check(interrupt)
+            now = self._clock.now()
+            left, last = left - max(now - last, 0) * self._interlock.scale, now
+            return goal.ended or left <= 0
+
+        try:
+            self._clock.wait(over, math.inf)
+        except RequestError:
+            if not self._halt(goal):
+                reason = "the stop is unconfirmed, and the robot may still be moving"
+                raise failure(Code.UNCONFIRMED, reason) from None
+            raise
+        return goal.ended
+
+    def _halt(self, goal: Goal) -> bool:
+        """Cancel it, and return whether that was seen to work."""
+        if not goal.ended:
+            goal.cancel()
+        since = Stopwatch(self._clock)
+
+        def halted() -> bool:
+            return goal.ended and self.joints.arm_still()
+
+        try:
+            self._clock.wait(lambda: halted() or since.elapsed > BRAKING, math.inf)
+        finally:
+            if not (confirmed := halted()):
+                self._interlock.latch("my last stop was not confirmed")
+        return confirmed
 
     def _check(self, interrupt: Interrupt) -> None:
         interrupt()
-        self.joints.require_fresh(SILENCE)
+        self._interlock.check(moving=True)
+        self.joints.require_fresh(self._interlock.silence)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 from tutee_core.clock import STOPPED, Halts, Interrupt
 from tutee_core.dialogue import answers, wording
 from tutee_core.dialogue.grounding import GOAL, Grounded, QuestionError, Request, ground
 from tutee_core.dialogue.references import Focus, References, is_table
-from tutee_core.errors import RequestError, failure, refusal
+from tutee_core.errors import RequestError, failure
 from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
 from tutee_core.messages import (
     Belief,
@@ -28,11 +29,12 @@ from tutee_core.messages import (
     fact,
 )
 from tutee_core.planning.tasks import PerformGoal
+from tutee_core.robots.primitives import Primitive
 from tutee_core.settings import DialogueSettings
 
 
 class Decides(Protocol):
-    def observe(self, words: Words, interrupt: Interrupt) -> Belief: ...
+    def observe(self, words: Words, interrupt: Interrupt, utterance: int) -> Belief: ...
 
     def perform(self, goal: PerformGoal, report: Report) -> PerformResult: ...
 
@@ -50,20 +52,33 @@ class _Open:
     asked_at: float
 
 
+@dataclass(frozen=True)
+class _Permission:
+    """The executor's latch is set, and the user has been asked whether it may be lifted."""
+
+    text: str
+    go_on: Callable[[], None]
+    asked_at: float
+
+
 class Dialogue:
     """Call `halts.halt` from any thread, and the methods from one."""
 
     def __init__(
         self,
         settings: DialogueSettings,
+        actions: Mapping[str, Primitive],
         decision: Decides,
         memory: Remembers,
+        unlatch: Callable[[], None],
         emit: Report,
         now: Callable[[], float] = time.monotonic,
     ) -> None:
         self.halts = Halts()
         self._settings, self._decision, self._memory = settings, decision, memory
-        self._emit, self._now = emit, now
+        self._actions, self._unlatch, self._emit, self._now = actions, unlatch, emit, now
+        self._permission: _Permission | None = None
+        self._unconfirmed: Outcome | None = None
         self._heard, self._focus = Utterance(0, ""), Focus()
         self._open: _Open | None = None
         self._just_stopped = False
@@ -86,7 +101,7 @@ class Dialogue:
                 self._stop(stopped)
             else:
                 self.halts.interrupt(self._heard.id)()
-                self._respond(intent)
+                self._respond_or_ask_leave(intent)
         except RequestError as error:
             if stopped and error.outcome.status == Status.STOPPED:
                 self._finish(error.outcome, f'I have dropped "{self._heard.text[:60]}" as well.')
@@ -103,9 +118,45 @@ class Dialogue:
 
     def tick(self) -> None:
         """Call now and then, so that an unanswered question lapses."""
-        if self._open and self._now() - self._open.asked_at > self._settings.question_timeout:
-            self._open = None
+        asked = self._permission or self._open
+        if asked and self._now() - asked.asked_at > self._settings.question_timeout:
+            self._open = self._permission = None
             self._finish(Outcome(Status.FAILED, Code.TIMEOUT, "I got no answer to my question"))
+
+    def _respond_or_ask_leave(self, intent: Intent) -> None:
+        asked, self._permission = self._permission, None
+        go_on = partial(self._respond, intent)
+        if asked and intent.kind in (IntentKind.NO, IntentKind.CANCEL):
+            self._leave_it()
+            return
+        if asked and intent.kind in (IntentKind.YES, IntentKind.RESUME):
+            self._lift_latch()
+            asked.go_on()
+            return
+        if asked and intent.kind == IntentKind.UNKNOWN:
+            self._permission = asked
+            self._say(f"Please say yes or no. {asked.text}")
+            return
+        was_open = self._open
+        try:
+            go_on()
+        except RequestError as error:
+            if error.outcome.code != Code.LATCHED:
+                raise
+            self._open = was_open
+            text = (
+                f"{wording.sentence(error.outcome.reason)} Is everyone clear of it, and may I move?"
+            )
+            self._permission = _Permission(text, go_on, self._now())
+            self._say(text)
+
+    def _lift_latch(self) -> None:
+        self._unlatch()
+        self._unconfirmed = None
+
+    def _leave_it(self) -> None:
+        self._open = None
+        self._finish(replace(STOPPED, reason="I was told to leave it"), "All right, I'll leave it.")
 
     def _respond(self, intent: Intent) -> None:
         match intent.kind:
@@ -118,10 +169,7 @@ class Dialogue:
             case IntentKind.FRAGMENT if self._open:
                 self._answer(intent.frames[0], self._open)
             case IntentKind.CANCEL | IntentKind.NO if self._open:
-                self._open = None
-                self._finish(
-                    replace(STOPPED, reason="I was told to leave it"), "All right, I'll leave it."
-                )
+                self._leave_it()
             case IntentKind.RESUME if not self._open:
                 self._resume()
             case IntentKind.CHAT:
@@ -142,14 +190,21 @@ class Dialogue:
                 )
 
     def _stop(self, already_said: bool) -> None:
-        had_question, self._open = self._open, None
+        had_question, self._open, self._permission = self._open or self._permission, None, None
         if had_question or not already_said:
-            self._finish(STOPPED, "Stopped. I am not moving.")
+            self._finish(
+                self._unconfirmed or STOPPED,
+                "" if self._unconfirmed else "Stopped. I am not moving.",
+            )
         self._just_stopped = False
 
     def _reply(self, question: Frame) -> str:
         if question.verb == "help":
-            return wording.HELP
+            own = [
+                (action.verbs or (name.replace("_", " "),))[0]
+                for name, action in self._actions.items()
+            ]
+            return wording.HELP + (f" This robot can also {wording.listing(own)}." if own else "")
         if question.verb == "history":
             return answers.about_the_past(self._memory.recall(1))
         belief = self._observe([question])
@@ -200,15 +255,17 @@ class Dialogue:
         self._open = None
         belief = belief or self._observe(request.frames)
         try:
-            grounded = ground(request, belief, self._focus)
+            grounded = ground(request, belief, self._focus, self._actions)
         except QuestionError as question:
             self._ask(request, question)
             return
         self._perform(request.text, grounded, belief)
 
     def _resume(self) -> None:
+        self._lift_latch()
         if not self._unfinished:
-            raise refusal(Code.IMPOSSIBLE, "I have nothing unfinished to go on with")
+            self._finish(Outcome(), "I am ready, and have nothing unfinished to go on with.")
+            return
         text, grounded, known = self._unfinished
         belief = self._observe(())
         for term in (term for goal in grounded.goals for part in goal for term in part.args):
@@ -217,8 +274,10 @@ class Dialogue:
         self._perform(text, grounded, belief)
 
     def _perform(self, text: str, grounded: Grounded, belief: Belief) -> None:
-        self._focus = grounded.focus
         result = self._decision.perform(PerformGoal(self._heard.id, grounded.task), self._emit)
+        if result.outcome.code == Code.LATCHED and not result.steps:
+            raise RequestError(result.outcome)
+        self._focus = grounded.focus
         steps = tuple(fact(step.name, *map(belief.name, step.args)) for step in result.steps)
         left = replace(grounded, goals=grounded.goals[result.goals :])
         self._unfinished = (text, left, belief) if left.goals else None
@@ -239,14 +298,16 @@ class Dialogue:
         nouns = {phrase.noun for phrase in phrases if phrase.noun}
         adjectives = {word for phrase in phrases for word in phrase.adjectives}
         words = Words(tuple(sorted(nouns)), tuple(sorted(adjectives)))
-        return self._decision.observe(words, self.halts.interrupt(self._heard.id))
+        return self._decision.observe(words, self.halts.interrupt(self._heard.id), self._heard.id)
 
     def _ask(self, request: Request, question: QuestionError) -> None:
         self._open = _Open(request, question, self._now())
         self._say(question.text)
 
     def _finish(self, outcome: Outcome, text: str = "") -> None:
-        self._just_stopped = outcome == STOPPED
+        self._just_stopped = outcome == STOPPED or outcome.code == Code.UNCONFIRMED
+        if outcome.code == Code.UNCONFIRMED:
+            self._unconfirmed = outcome
         self._say(text or wording.setback(outcome))
         self._emit(
             Event(EventKind.RESULT, outcome.reason, outcome.code, outcome.status, self._heard.id)
@@ -259,6 +320,7 @@ class Dialogue:
 
     def _wait(self) -> None:
         wanted = self._open.question.kind if self._open else "command"
+        wanted = "confirmation" if self._permission else wanted
         self._emit(Event(EventKind.WAITING, name=wanted, utterance=self._heard.id))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -14,6 +14,8 @@ from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.messages import TABLE, Belief, Code, Literal, Thing, fact
 from tutee_core.planning import tasks
+from tutee_core.planning.domain import did
+from tutee_core.robots.primitives import Primitive
 
 GOAL, WHAT = -1, -2
 Slot = tuple[int, int]
@@ -53,24 +55,30 @@ class Grounded:
         return tasks.sequence(*(tasks.goal(*goal) for goal in self.goals))
 
 
-def ground(request: Request, belief: Belief, focus: Focus) -> Grounded:
+def ground(
+    request: Request, belief: Belief, focus: Focus, actions: Mapping[str, Primitive]
+) -> Grounded:
     steps: list[Grounded] = []
     held = belief.held
     for readings in _readings(request.frames):
         errors: list[RequestError] = []
         for index in readings:
             try:
-                steps.append(_Clause(request, index, belief, focus, held).ground())
+                clause, own = (
+                    _Clause(request, index, belief, focus, held),
+                    actions.get(request.frames[index].verb),
+                )
+                steps.append(clause.ground_own(own) if own else clause.ground())
                 break
             except RequestError as error:
                 errors.append(error)
         else:
             raise errors[-1]
         focus = steps[-1].focus
-        held = focus.things[0] if request.frames[index].verb == "pick" else ""
+        held = focus.things[0] if request.frames[index].verb == "pick" else held if own else ""
     # Holding something is only worth reporting when it is how things end.
     results = [
-        step.result for step in steps if step is steps[-1] or not step.result.startswith("I ")
+        step.result for step in steps if step is steps[-1] or not step.result.startswith("I am ")
     ]
     return Grounded(
         tuple(goal for step in steps for goal in step.goals), wording.listing(results), focus
@@ -119,6 +127,32 @@ class _Clause:
         if not frame.goal or is_table(frame.goal):
             raise self._where(themes)
         return self._put(themes, self._place(frame.goal, places, themes))
+
+    def ground_own(self, action: Primitive) -> Grounded:
+        """One of the profile's actions, done once for each theme."""
+        frame, places = self._frame, self._places()
+        themes = self._themes(places) if action.parameters else []
+        rows = [[theme] for theme in themes] or [[]]
+        if len(action.parameters) == 2:
+            if not frame.goal or is_table(frame.goal):
+                told = action.says.format_map(
+                    dict(zip(action.parameters, (themes[0].name, "..."), strict=True))
+                )
+                raise QuestionError(
+                    wording.sentence(f"{told.replace('the ...', 'what')}?"), (self._index, GOAL)
+                )
+            rows = [[theme, self._place(frame.goal, places, themes)] for theme in themes]
+        goals = tuple((fact(did(frame.verb), *(thing.id for thing in row)),) for row in rows)
+        done = [
+            action.says.format_map(
+                {name: thing.name for name, thing in zip(action.parameters, row, strict=True)}
+            )
+            for row in rows
+        ]
+        focus = replace(
+            self._focus, things=tuple(thing.id for thing in themes) or self._focus.things
+        )
+        return Grounded(goals, f"I have finished {wording.listing(done)}", focus)
 
     def _put(self, themes: list[Thing], place: Thing) -> Grounded:
         relation, shape = self._frame.relation, place.shape
@@ -187,7 +221,9 @@ class _Clause:
         if not phrases:
             if self._frame.verb == "release":
                 raise refusal(Code.IMPOSSIBLE, "I am not holding anything")
-            verb = {"pick": "pick up", "put": "move"}.get(self._frame.verb, self._frame.verb)
+            verb = {"pick": "pick up", "put": "move"}.get(
+                self._frame.verb, self._frame.verb.replace("_", " ")
+            )
             raise QuestionError(f"What should I {verb}?", (self._index, WHAT))
         themes: list[Thing] = []
         for slot, phrase in enumerate(phrases):

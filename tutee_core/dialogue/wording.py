@@ -136,8 +136,13 @@ def setback(outcome: Outcome) -> str:
         Status.FAILED: "I couldn't finish: ",
         Status.NOT_UNDERSTOOD: "Sorry, ",
     }
-    if outcome.code == Code.NOT_FOUND:
+    if outcome.code in (Code.NOT_FOUND, Code.DRY_RUN):
         return sentence(outcome.reason)
+    if outcome.code == Code.HALTED:
+        return sentence(f"I cannot move: {outcome.reason}")
+    if outcome.code == Code.UNCONFIRMED:
+        advice = 'Use the emergency stop if need be. I will send nothing until you say "resume".'
+        return f"{sentence(outcome.reason)} {advice}"
     return (
         "Stopped."
         if outcome.status == Status.STOPPED

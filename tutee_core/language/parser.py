@@ -6,6 +6,7 @@ one that changes its meaning.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
 from tutee_core.language.phrases import Link, PhraseGrammar, UnreadableError, attach
 from tutee_core.language.tokens import Cursor, is_stop, short_answer, words
 from tutee_core.messages import Utterance
+from tutee_core.robots.primitives import Primitive
 from tutee_core.vocabulary import Vocabulary
 
 MAX_FRAMES, MAX_THEMES = 40, 12
@@ -35,12 +37,19 @@ _NOT_VERBS = (
     | lex.CONDITIONS
     | set("what who why how where is are was did does do i you".split())
 )
+_WITH = lex.table(with_="with, using, at, for")
 _GOES = lex.table(goes="goes, go, should go, should be")
 
 
 class Parser:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._phrases = PhraseGrammar(vocabulary)
+    def __init__(self, vocabulary: Vocabulary, actions: Mapping[str, Primitive]) -> None:
+        """`actions` are the robot's own, whose verbs outrank the usual ones."""
+        self._phrases, self._actions = PhraseGrammar(vocabulary), actions
+        self._own_verbs = {
+            tuple(words(verb)): name
+            for name, action in actions.items()
+            for verb in (name, *action.verbs)
+        }
 
     def parse(self, utterance: Utterance) -> Intent:
         if is_stop(utterance.text):
@@ -56,7 +65,7 @@ class Parser:
                     if utterance.text.strip()
                     else "that line is empty"
                 )
-            if short := short_answer(tokens):
+            if tuple(tokens) not in self._own_verbs and (short := short_answer(tokens)):
                 chat = short in ("greeting", "thanks")
                 return Intent(
                     utterance,
@@ -78,10 +87,11 @@ class Parser:
                     cursor.at = start
                 cursor.skip_openers()
         start = cursor.at
-        if frame := self._question(cursor):
+        own = cursor.length(self._own_verbs) >= max(cursor.length(lex.QUESTIONS), 1)
+        if not own and (frame := self._question(cursor)):
             return IntentKind.QUESTION, (frame,)
         cursor.at = start
-        if frame := self._fragment(cursor):
+        if not own and (frame := self._fragment(cursor)):
             return IntentKind.FRAGMENT, (frame,)
         cursor.at = start
         if not lex.NEGATIONS.isdisjoint(cursor.tokens[start : start + 3]):
@@ -139,6 +149,8 @@ class Parser:
 
     def _clause(self, cursor: Cursor) -> list[Frame]:
         word = cursor.word
+        if cursor.length(self._own_verbs) >= max(cursor.length(lex.VERBS), 1):
+            return [self._own_clause(cursor)]
         verb = self._verb(cursor)
         particle = "" if cursor.peek(lex.RELATIONS) else cursor.take(lex.PARTICLES)
         frames, waiting = list[Frame](), list[Phrase]()
@@ -162,6 +174,20 @@ class Parser:
         if waiting or not frames:
             frames.append(_without_destination(verb, word, particle, _share_noun(waiting)))
         return frames
+
+    def _own_clause(self, cursor: Cursor) -> Frame:
+        """Its first parameter is the theme, and its second whatever the last preposition brings."""
+        name = cursor.take(self._own_verbs)
+        if not (size := len(self._actions[name].parameters)):
+            return Frame(name)
+        head, links = self._phrases.chain(cursor)
+        goal = None
+        if size == 2 and cursor.take(_WITH):
+            goal, more = self._phrases.chain(cursor)
+            goal = goal and attach(goal, more)
+        elif size == 2 and links:
+            goal = links.pop().phrase
+        return Frame(name, (attach(head, links),) if head else (), goal=goal)
 
     def _verb(self, cursor: Cursor) -> str:
         """The verb's meaning, or nothing for one that is not known."""

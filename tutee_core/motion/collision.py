@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
@@ -15,11 +16,22 @@ from tutee_core import geometry
 from tutee_core.messages import TABLE, Shape, Thing
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.trajectory import Array
+from tutee_core.robots.profile import Obstacle, Profile
 
 ITSELF = "arm"
 MARGIN = 0.0015
 Solid = tuple[Any, Array]
 """A convex shape for coal, and its corners."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What stands around the arm, beside the profile's fixed obstacles."""
+
+    things: tuple[Thing, ...] = ()
+    table: float = 0.0
+    load: Array | None = None
+    """The corners of what the hand carries, in the tool's frame."""
 
 
 def _solid(corners: Array) -> Solid:
@@ -56,6 +68,15 @@ def _solids(shape: Shape) -> list[Solid]:
     return [_solid(floor), *walls]
 
 
+def fixtures(profile: Profile, table: float) -> list[Obstacle]:
+    """The profile's obstacles and the table. A table above the base spans only the workspace."""
+    (x0, y0, _), (x1, y1, _), top = profile.workspace.low, profile.workspace.high, table - MARGIN
+    slabs = [Obstacle(name=TABLE, low=(-2, -2, min(top, 0) - 1), high=(2, 2, min(top, 0)))]
+    if top > 0:
+        slabs.append(Obstacle(name=TABLE, low=(x0, y0, 0), high=(x1, y1, top)))
+    return [*profile.obstacles, *slabs]
+
+
 class Collisions:
     """Checks poses against the objects of the last `update`."""
 
@@ -73,13 +94,17 @@ class Collisions:
         self._request, self._origin = coal.CollisionRequest(), coal.Transform3s()
         self._request.security_margin = MARGIN
         self._hand_poses: dict[float, list[Array]] = {}
-        self.update((), 0.0, None)
+        self.update(Surroundings())
 
-    def update(self, things: Iterable[Thing], table: float, load: Array | None) -> None:
-        """`load` is the corners of what the hand carries, in the tool's frame."""
-        self._obstacles = [(thing.id, *solid) for thing in things for solid in _solids(thing.shape)]
-        slab = _box_corners(np.array([-2, -2, table - 1]), np.array([2, 2, table - MARGIN]))
-        self._obstacles.append((TABLE, *_solid(slab)))
+    def update(self, surroundings: Surroundings) -> None:
+        self.surroundings, load = surroundings, surroundings.load
+        self._obstacles = [
+            (thing.id, *solid) for thing in surroundings.things for solid in _solids(thing.shape)
+        ]
+        for box in fixtures(self._kinematics.profile, surroundings.table):
+            self._obstacles.append(
+                (box.name, *_solid(_box_corners(np.array(box.low), np.array(box.high))))
+            )
         self._low = np.array([points.min(axis=0) for *_, points in self._obstacles]) - MARGIN
         self._high = np.array([points.max(axis=0) for *_, points in self._obstacles]) + MARGIN
         self._load = None if load is None else _solid(load)

@@ -11,8 +11,8 @@ import numpy as np
 
 from tutee_core import geometry
 from tutee_core.messages import Shape
-from tutee_core.motion.profile import Gripper
 from tutee_core.motion.trajectory import Array
+from tutee_core.robots.profile import Gripper
 
 PLAY = 0.008
 """Room for error between each finger and the object."""

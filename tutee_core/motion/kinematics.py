@@ -8,8 +8,10 @@ import numpy as np
 import pinocchio as pin
 from numpy.typing import ArrayLike, NDArray
 
-from tutee_core.motion.profile import Profile, package_dirs, resolve
+from tutee_core.errors import InputError
 from tutee_core.motion.trajectory import Array
+from tutee_core.robots.description import TOOL, Description
+from tutee_core.robots.profile import Profile
 
 LIMIT_MARGIN = 0.03
 
@@ -32,14 +34,18 @@ class Kinematics:
     It keeps scratch data, so one thread uses it at a time.
     """
 
-    def __init__(self, profile: Profile) -> None:
-        self.profile, urdf = profile, str(resolve(profile.urdf))
-        self.model = model = pin.buildModelFromUrdf(urdf)
-        self.shapes = pin.buildGeomFromUrdf(
-            model, urdf, pin.COLLISION, package_dirs=[str(path) for path in package_dirs()]
-        )
+    def __init__(self, profile: Profile, urdf: str) -> None:
+        self.profile, description = profile, Description(profile, urdf)
+        try:
+            self.model = model = pin.buildModelFromXML(description.text)
+            self.shapes = pin.buildGeomFromUrdfString(model, description.text, pin.COLLISION)
+        except (ValueError, RuntimeError) as error:
+            raise InputError(f"the robot's description is not usable: {error}") from None
+        self._rebase(profile.base_frame)
+        self._fingers = [model.joints[model.getJointId(name)].idx_q for name in description.fingers]
+        self._gearing = np.array(list(description.fingers.values()))
         self._data, self._shape_data = model.createData(), self.shapes.createData()
-        self._tool = model.getFrameId(profile.tool_frame)
+        self._tool = model.getFrameId(TOOL, pin.BODY)
         joints = [model.joints[model.getJointId(name)] for name in profile.joints]
         self._arm = np.array([joint.idx_q for joint in joints])
         self._columns = np.array([joint.idx_v for joint in joints])
@@ -48,20 +54,44 @@ class Kinematics:
         self.high = model.upperPositionLimit[self._arm] - LIMIT_MARGIN
         self.max_speed: Array = model.velocityLimit[self._columns] * profile.speed
         self.home = np.array(profile.home)
+        for pose in (profile.home, *profile.camera.views):
+            for index in np.flatnonzero((pose < self.low) | (pose > self.high)):
+                raise InputError(
+                    f"the profile puts {profile.joints[index]} at {pose[index]:g},"
+                    f" outside {self.low[index]:.2f} to {self.high[index]:.2f}"
+                )
         for shape in self.shapes.geometryObjects:
             shape.geometry.computeLocalAABB()
         bounds = [shape.geometry.aabb_local for shape in self.shapes.geometryObjects]
         self.boxes = [(np.array(box.min_), np.array(box.max_)) for box in bounds]
 
     def configuration(self, joints: Array, gap: float = 0.0) -> Array:
-        """Pinocchio's vector, in which every joint that is not the arm's is a finger."""
-        full = np.full(self.model.nq, self.profile.gripper.position(gap))
+        """Pinocchio's vector."""
+        full = np.empty(self.model.nq)
+        full[self._fingers] = self._gearing @ (self.profile.gripper.position(gap), 1)
         full[self._arm] = joints
         return full
 
-    def tool_pose(self, joints: Array) -> Array:
+    def link_pose(self, joints: Array, link: str) -> Array:
         pin.forwardKinematics(self.model, self._data, self.configuration(joints))
-        return np.array(pin.updateFramePlacement(self.model, self._data, self._tool).homogeneous)
+        frame = self.model.getFrameId(link, pin.BODY)
+        return np.array(pin.updateFramePlacement(self.model, self._data, frame).homogeneous)
+
+    def tool_pose(self, joints: Array) -> Array:
+        return self.link_pose(joints, TOOL)
+
+    def facing(self, position: Array, yaw: float) -> Array:
+        """Home, with the first joint turned toward a place and the last toward a heading."""
+        joints = self.home.copy()
+        x, y = self.tool_pose(joints)[:2, 3]
+        full = self.configuration(joints)
+        jacobian = pin.computeFrameJacobian(self.model, self._data, full, self._tool, pin.WORLD)
+        first, last = np.sign(jacobian[5, self._columns[[0, -1]]])
+        joints[0] += first * math.remainder(
+            math.atan2(position[1], position[0]) - math.atan2(y, x), math.tau
+        )
+        joints[-1] += last * math.remainder(yaw - yaw_of(self.tool_pose(joints)), math.tau)
+        return np.asarray(np.clip(joints, self.low, self.high))
 
     def solve(self, pose: Array, seed: Array) -> Array | None:
         """Joints near `seed` that put the tool at `pose`, by damped least squares."""
@@ -94,3 +124,16 @@ class Kinematics:
             near = near[np.abs(y[near] - middle[1]) < reach[1]]
             inside[near] |= (np.abs((points[near] - middle) @ rotation) < half).all(axis=1)
         return inside
+
+    def _rebase(self, base: str) -> None:
+        """Make the base frame the origin, wherever the URDF's root is."""
+        frame = self.model.frames[self.model.getFrameId(base, pin.BODY)]
+        if frame.parentJoint:
+            raise InputError(f"the base frame '{base}' moves with the arm")
+        inverse = frame.placement.inverse()
+        for joint in range(1, self.model.njoints):
+            if not self.model.parents[joint]:
+                self.model.jointPlacements[joint] = inverse * self.model.jointPlacements[joint]
+        for fixed in (*self.model.frames, *self.shapes.geometryObjects):
+            if not fixed.parentJoint:
+                fixed.placement = inverse * fixed.placement

@@ -14,8 +14,8 @@ from tutee_core.messages import Belief, Shape, Thing
 from tutee_core.motion.collision import corners
 from tutee_core.motion.grasps import Spot, turn_from_rest
 from tutee_core.motion.kinematics import pointing_down
-from tutee_core.motion.profile import Workspace
 from tutee_core.motion.trajectory import Array
+from tutee_core.robots.profile import Box
 
 DROP = 0.003
 """How far above its support an object is let go."""
@@ -51,7 +51,7 @@ class Hold:
 class Placements:
     """Candidates come best first. They are clear in plan view; the hand's room is checked later."""
 
-    def __init__(self, hold: Hold, belief: Belief, area: Workspace, gap: float) -> None:
+    def __init__(self, hold: Hold, belief: Belief, area: Box, gap: float) -> None:
         self._hold, self._belief, self._area, self._gap = hold, belief, area, gap
         self._others = [thing for thing in belief.things if thing.id != hold.id]
         self._half = geometry.box(geometry.footing(hold.shape))[1][0] / 2

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core.errors import failure
 from tutee_core.messages import Code
-from tutee_core.motion.profile import Workspace
 from tutee_core.motion.trajectory import Array
 from tutee_core.perception.images import Picture
+from tutee_core.robots.profile import Box
 
 Pixels = NDArray[np.intp]
 """Indices into a flattened image."""
@@ -22,7 +23,7 @@ BEYOND_REACH = 0.4
 
 
 class Cloud:
-    def __init__(self, picture: Picture, camera_pose: Array, workspace: Workspace) -> None:
+    def __init__(self, picture: Picture, camera_pose: Array, workspace: Box) -> None:
         self.picture, self._pose, self._workspace = picture, camera_pose, workspace
         self.height, self.width = picture.depth.shape
         self.depth = picture.depth.ravel()
@@ -45,6 +46,27 @@ class Cloud:
             (depth > 0) & (column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)
         )
         return np.where(seen, row * self.width + column, -1), depth
+
+    def touches_edge(self, pixels: Pixels) -> bool:
+        row, column = np.divmod(pixels, self.width)
+        return bool(
+            min(row.min(), column.min(), self.height - 1 - row.max(), self.width - 1 - column.max())
+            == 0
+        )
+
+    @property
+    def quarter_turns(self) -> int:
+        """How often to turn the picture anticlockwise for things in it to stand upright."""
+        right, down = self._pose[2, :2]
+        if np.hypot(right, down) < 0.1:  # It looks straight down.
+            return 0
+        return round(np.arctan2(right, -down) / (np.pi / 2))
+
+    @cached_property
+    def nearest(self) -> NDArray[np.float32]:
+        """For each pixel, the least depth among it and its neighbours."""
+        read = np.where(self.picture.depth > 0, self.picture.depth, np.float32(1e3))
+        return np.asarray(cv2.erode(read, np.ones((3, 3), np.uint8)), dtype=np.float32).ravel()
 
     @cached_property
     def table(self) -> float:

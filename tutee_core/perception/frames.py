@@ -30,10 +30,15 @@ class Frames:
         stamp: float | None,
     ) -> None:
         """A static transform has no stamp."""
-        samples = self._links.setdefault(child.lstrip("/"), deque(maxlen=200))
+        samples = self._links.setdefault(child.lstrip("/"), deque(maxlen=500))
         if stamp is None:
             samples.clear()
         samples.append((stamp, parent.lstrip("/"), xyz, xyzw))
+
+    def reaches(self, frame: str, stamp: float) -> bool:
+        """Whether every moving link above `frame` has been heard of up to that time."""
+        above = (self._links.get(name) for name in self._ancestors(frame, None))
+        return all((samples[-1][0] or stamp) >= stamp for samples in above if samples)
 
     def pose(self, base: str, frame: str, stamp: float) -> Array | None:
         """The 4x4 pose of `frame` in `base`, or None when they are not connected at that time."""
@@ -43,13 +48,15 @@ class Frames:
                 return np.asarray(np.linalg.inv(above_base[name]) @ pose, dtype=float)
         return None
 
-    def _ancestors(self, frame: str, stamp: float) -> dict[str, Array]:
+    def _ancestors(self, frame: str, stamp: float | None) -> dict[str, Array]:
+        """At that time, or by the latest transforms."""
         frame = frame.lstrip("/")
         poses = {frame: np.eye(4)}
         while samples := self._links.get(frame):
-            nearest = min(samples.copy(), key=lambda sample: abs((sample[0] or stamp) - stamp))
+            when = (samples[-1][0] or 0.0) if stamp is None else stamp
+            nearest = min(samples.copy(), key=lambda sample: abs((sample[0] or when) - when))
             at, parent, xyz, xyzw = nearest
-            if parent in poses or (at is not None and abs(at - stamp) > MAX_SKEW):
+            if parent in poses or (at is not None and abs(at - when) > MAX_SKEW):
                 break
             link = np.eye(4)
             link[:3, :3], link[:3, 3] = Rotation.from_quat(xyzw).as_matrix(), xyz

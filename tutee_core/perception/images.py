@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tutee_core.motion.profile import CameraTopics
 from tutee_core.motion.trajectory import Array
+from tutee_core.robots.profile import Camera
 
 Colour = NDArray[np.uint8]
 Depth = NDArray[np.float32]
@@ -90,7 +90,7 @@ class Picture:
 class CameraFeed:
     """Keeps the last few messages of each camera topic. They are decoded only when looked at."""
 
-    def __init__(self, topics: CameraTopics) -> None:
+    def __init__(self, topics: Camera) -> None:
         self._topics = topics
         self._images: dict[str, deque[RawImage]] = {
             topic: deque(maxlen=4) for topic in (topics.color, topics.depth)
@@ -107,6 +107,11 @@ class CameraFeed:
     def set_intrinsics(self, matrix: Array) -> None:
         if matrix[0, 0] > 0 and matrix[1, 1] > 0:
             self._intrinsics = matrix
+
+    @property
+    def stamp(self) -> float:
+        """Both topics have brought a picture from this time or later."""
+        return min(past[-1].stamp if past else -np.inf for past in self._images.values())
 
     def has_picture_after(self, stamp: float) -> bool:
         return self._intrinsics is not None and self._pair_after(stamp) is not None

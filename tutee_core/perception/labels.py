@@ -63,7 +63,7 @@ def crop(cloud: Cloud, pixels: Pixels, size: int) -> Colour:
         own[:] = 0
         own[gap_rows[hidden], gap_columns[hidden]] = 1
         picture = cv2.inpaint(picture, own, 3, cv2.INPAINT_TELEA).astype(np.uint8)
-    smooth = cv2.GaussianBlur(picture, (3, 3), 0.6)
+    smooth = cv2.GaussianBlur(np.rot90(picture, cloud.quarter_turns).copy(), (3, 3), 0.6)
     return cv2.resize(smooth, (size, size), interpolation=cv2.INTER_CUBIC).astype(np.uint8)
 
 
@@ -75,12 +75,14 @@ class Labeller:
         }
         self._colours = {word: self._vectors([f"{word} object"]) for word in vocabulary.colours}
 
-    def describe(self, cloud: Cloud, segments: Sequence[Pixels]) -> list[Appearance]:
+    def describe(self, segments: Sequence[tuple[Cloud, Pixels]]) -> list[Appearance]:
         if not segments:
             return []
-        embeddings = self._encoder.images([crop(cloud, part, self._crop_size) for part in segments])
-        shapes = (measure(cloud.points(part)) for part in segments)
-        return [self._judge(*pair, cloud.table) for pair in zip(embeddings, shapes, strict=True)]
+        embeddings = self._encoder.images([crop(*part, self._crop_size) for part in segments])
+        return [
+            self._judge(embedding, measure(cloud.points(pixels)), cloud.table)
+            for embedding, (cloud, pixels) in zip(embeddings, segments, strict=True)
+        ]
 
     def matches(self, appearance: Appearance, words: Words) -> Iterator[Match]:
         roles = (

@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core import geometry
-from tutee_core.clock import Clock
+from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code, LookRequest, Sighting, Thing
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.profile import EMPTY_GAP, Profile
 from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.frames import Frames
 from tutee_core.perception.images import CameraFeed, Picture
 from tutee_core.perception.labels import Labeller
-from tutee_core.perception.tracking import SAME_COLOUR, SAME_DEPTH, Tracker
+from tutee_core.perception.tracking import SAME_COLOUR, SAME_DEPTH, Shot, Tracker
+from tutee_core.settings import PerceptionSettings
 
 ROBOT_MARGIN, SAG = 0.008, 0.035
 CHANGED_PIXELS = 25
@@ -33,30 +33,33 @@ AT_REST = 2.0
 class Perception:
     """Feed `camera`, `joints` and `frames` from any thread."""
 
-    def __init__(self, profile: Profile, labeller: Labeller, clock: Clock, timeout: float) -> None:
-        self.camera, self.joints, self.frames = (
-            CameraFeed(profile.camera),
-            JointFeed(profile, clock.wall),
-            Frames(),
-        )
-        self._profile, self._labeller, self._clock, self._timeout = (
-            profile,
-            labeller,
-            clock,
-            timeout,
-        )
-        self._kinematics, self._tracker = Kinematics(profile), Tracker(labeller.describe)
-        self._lock = threading.Lock()
+    def __init__(
+        self, kinematics: Kinematics, labeller: Labeller, clock: Clock, settings: PerceptionSettings
+    ) -> None:
+        self._kinematics, self._profile = kinematics, kinematics.profile
+        self.camera, self.frames = CameraFeed(self._profile.camera), Frames()
+        self.joints = JointFeed(self._profile, clock)
+        self._labeller, self._clock, self._settings = labeller, clock, settings
+        self._tracker, self._lock = Tracker(labeller.describe), threading.Lock()
         self._cloud: Cloud | None = None
+        self._scan: dict[int, Shot] = {}
         self._held = ""
+        self._latest = -np.inf, Stopwatch(clock)
 
     def look(self, request: LookRequest) -> Sighting:
-        """What a frame taken from now on shows."""
+        """What a frame taken from now on shows.
+
+        A wrist camera's views are taken in together, when the last has been shot. Asked for no
+        view, it only checks that the camera works, and tells what it saw before.
+        """
         picture = self._picture_after(self._clock.now())
-        if self.joints.gap(picture.stamp) < EMPTY_GAP:
+        if self.joints.empty(picture.stamp):
             request = replace(request, held="")
         with self._lock:
-            cloud = self._track(picture, request)
+            if not self._profile.camera.views:
+                self._track(picture, request)
+            elif request.view >= 0:
+                self._add_view(picture, request)
             things = tuple(
                 Thing(
                     track.id,
@@ -68,12 +71,20 @@ class Perception:
                 )
                 for track in self._tracker.tracks(request.held)
             )
-        return Sighting(picture.stamp, things, cloud.table, self.joints.gap(picture.stamp))
+            cloud, gap = self._cloud, self.joints.gap(picture.stamp)
+        if cloud is None:
+            return Sighting(0.0, (), self._profile.workspace.low[2] - 0.005, gap)
+        stamp = cloud.picture.stamp if self._profile.camera.views else picture.stamp
+        return Sighting(stamp, things, cloud.table, gap)
 
     def watch(self) -> None:
         """Keep up with the table between commands, so that a command finds it labelled."""
         now = self._clock.now()
-        if self._cloud is None or now - self._cloud.picture.stamp < AT_REST / 2:
+        if (
+            self._profile.camera.views
+            or not self._cloud
+            or now - self._cloud.picture.stamp < AT_REST / 2
+        ):
             return
         moved = (self.joints.arm(now - ago) - self.joints.arm() for ago in (AT_REST / 2, AT_REST))
         if max(np.abs(change).max() for change in moved) > 1e-3:
@@ -82,38 +93,88 @@ class Perception:
             if picture := self.camera.picture_after(self._cloud.picture.stamp):
                 self._track(picture, LookRequest(held=self._held))
 
+    def problem(self) -> str:
+        """Why the arm should not move, if the camera has gone quiet. Call it often."""
+        if (stamp := self.camera.stamp) != self._latest[0]:
+            self._latest = stamp, Stopwatch(self._clock)
+        stale = self._latest[1].elapsed > self._settings.silence
+        return self.camera.why_no_picture(stamp) if stale else ""
+
     def _picture_after(self, stamp: float) -> Picture:
-        self._clock.wait(lambda: self.camera.has_picture_after(stamp), self._timeout)
+        timeout = self._settings.camera_timeout
+
+        def mixed() -> str:
+            latest, topic = self.camera.stamp, self._profile.camera.depth
+            return clock_mismatch(topic, latest, stamp) if latest != before else ""
+
+        before = self.camera.stamp
+        self._clock.wait(lambda: self.camera.has_picture_after(stamp) or bool(mixed()), timeout)
         if (picture := self.camera.picture_after(stamp)) is None:
-            raise failure(Code.CAMERA, self.camera.why_no_picture(stamp))
-        self._clock.wait(lambda: self.joints.stamp >= picture.stamp - 0.05, self._timeout)
-        self.joints.require_fresh(self._timeout)
+            problem = mixed()
+            raise failure(
+                Code.CLOCK if problem else Code.CAMERA, problem or self.camera.why_no_picture(stamp)
+            )
+        if problem := clock_mismatch(self._profile.camera.depth, picture.stamp, stamp):
+            raise failure(Code.CLOCK, problem)
+        self._clock.wait(lambda: self.joints.stamp >= picture.stamp - 0.05, timeout)
+        self.joints.require_fresh(timeout)
         return picture
 
-    def _track(self, picture: Picture, request: LookRequest) -> Cloud:
+    def _track(self, picture: Picture, request: LookRequest) -> None:
         if self._cloud and request.held == self._held and _alike(picture, self._cloud.picture):
-            return self._cloud
-        base = self._profile.base_frame
-        if (pose := self.frames.pose(base, picture.frame, picture.stamp)) is None:
-            raise failure(Code.CAMERA, f"tf has no transform from {base} to {picture.frame}")
-        cloud = Cloud(picture, pose, self._profile.workspace)
+            return
+        shot = self._shoot(picture, request)
+        self._tracker.update([shot], request)
+        self._cloud, self._held = shot.cloud, request.held
+
+    def _add_view(self, picture: Picture, request: LookRequest) -> None:
+        self._scan = {view: shot for view, shot in self._scan.items() if view < request.view}
+        self._scan[request.view] = shot = self._shoot(picture, request)
+        if request.view == len(self._profile.camera.views) - 1:
+            self._tracker.update(list(self._scan.values()), request)
+            self._cloud = shot.cloud
+
+    def _shoot(self, picture: Picture, request: LookRequest) -> Shot:
+        cloud = Cloud(picture, self._camera_pose(picture), self._profile.workspace)
         foreground = cloud.foreground()
-        robot = self._is_robot(cloud.points(foreground), picture.stamp, request.held)
-        self._tracker.update(cloud, foreground[~robot], foreground[robot], request)
-        self._cloud, self._held = cloud, request.held
-        return cloud
+        points = cloud.points(foreground)
+        robot = self._is_robot(points, picture.stamp, request.held)
+        fixed = np.zeros(len(points), dtype=bool)
+        for box in self._profile.obstacles:
+            fixed |= (
+                (points > np.subtract(box.low, ROBOT_MARGIN))
+                & (points < np.add(box.high, ROBOT_MARGIN))
+            ).all(axis=1)
+        return Shot(max(request.view, 0), cloud, foreground[~robot & ~fixed], foreground[robot])
+
+    def _camera_pose(self, picture: Picture) -> Array:
+        if mount := self._profile.camera.mount:
+            return (
+                self._kinematics.link_pose(self.joints.arm(picture.stamp), mount.frame)
+                @ mount.matrix
+            )
+        base, frames = self._profile.base_frame, self.frames
+        self._clock.wait(lambda: frames.reaches(picture.frame, picture.stamp), 1.0)
+        if (pose := frames.pose(base, picture.frame, picture.stamp)) is None:
+            raise failure(
+                Code.CAMERA,
+                f"tf has no transform from {base} to {picture.frame};"
+                " publish one, or run tutee calibrate",
+            )
+        return pose
 
     def _is_robot(self, points: Array, stamp: float, held: str) -> NDArray[np.bool_]:
         """The arm, and whatever hangs from its fingers."""
         joints = self.joints.arm(stamp)
         robot = self._kinematics.covers(points, joints, self.joints.gap(stamp), ROBOT_MARGIN)
         for shape in (track.shape for track in self._tracker.tracks(held) if track.id == held):
-            offset = points - self._kinematics.tool_pose(joints)[:3, 3]
+            tool = self._kinematics.tool_pose(joints)
+            offset = (points - tool[:3, 3]) @ tool[:3, :3]
             # Something wider than the gripper is held by its rim.
             by_rim = geometry.width(shape) > self._profile.gripper.stroke
             reach = geometry.radius(shape) * (2 if by_rim else 1) + 2 * ROBOT_MARGIN
             drop = shape.top - shape.bottom + (SAG if by_rim else ROBOT_MARGIN)
-            beneath = (offset[:, 2] > -drop) & (offset[:, 2] < 0.06)
+            beneath = (offset[:, 2] < drop) & (offset[:, 2] > -0.06)
             robot |= beneath & (np.linalg.norm(offset[:, :2], axis=1) < reach)
         return robot
 

@@ -2,13 +2,17 @@
 
 A track remembers its points. While the picture agrees with them, or hides them, the object has not
 moved, and they claim their pixels. That is also what tells apart two stacked blocks of one colour.
+
+With several views, each track belongs to the one that showed the most of it, and only that view
+can contradict it.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -27,12 +31,23 @@ NUDGED, ROLLED = 0.012, 0.09
 """How far from where it was, or was put, an object is taken for the same one without a model."""
 REMEMBERED = 30
 
-Describe = Callable[[Cloud, Sequence[Pixels]], list[Appearance]]
+Describe = Callable[[Sequence[tuple[Cloud, Pixels]]], list[Appearance]]
 
 
-@dataclass
+@dataclass(frozen=True)
+class Shot:
+    """One view's picture. `objects` and `robot` are parts of its foreground."""
+
+    view: int
+    cloud: Cloud
+    objects: Pixels
+    robot: Pixels
+
+
+@dataclass(eq=False)
 class Track:
     id: str
+    view: int
     points: Array
     colours: NDArray[np.uint8]
     shape: Shape
@@ -42,155 +57,188 @@ class Track:
     visible: bool = True
 
 
+class _Segment:
+    def __init__(self, shot: Shot, pixels: Pixels) -> None:
+        self.view, self.cloud, self.pixels = shot.view, shot.cloud, pixels
+        self.points, self.colours = shot.cloud.points(pixels), shot.cloud.colour[pixels]
+
+    @cached_property
+    def shape(self) -> Shape:
+        return measure(self.points)
+
+    @property
+    def worth(self) -> tuple[bool, float]:
+        """The whole of an object is better than a part that the picture's edge cuts off."""
+        area = float((self.cloud.depth[self.pixels] ** 2).sum())
+        return not self.cloud.touches_edge(self.pixels), area
+
+
 class Tracker:
     def __init__(self, describe: Describe) -> None:
         self._describe = describe
         self._ids = (f"o{number}" for number in count(1))
         self._present: list[Track] = []
         self._away: list[Track] = []
-        self._depth = np.empty(0, dtype=np.float32)
+        self._depths: dict[int, NDArray[np.float32]] = {}
 
-    def update(self, cloud: Cloud, objects: Pixels, robot: Pixels, hints: LookRequest) -> None:
-        """`objects` and `robot` divide the foreground between them."""
+    def update(self, shots: Sequence[Shot], hints: LookRequest) -> None:
+        before = {track.id for track in self._present}
+        segments = [
+            _Segment(shot, pixels)
+            for shot in shots
+            for pixels in segmentation.segment(shot.cloud, self._follow(shot, hints.held))
+        ]
+        if len(shots) > 1:
+            segments = self._once_each(segments)
+        self._admit(segments, hints, before)
+
+    def tracks(self, held: str) -> list[Track]:
+        in_hand = [track for track in (*self._present, *self._away) if track.id == held]
+        for track in in_hand:
+            track.visible = False
+        return [track for track in self._present if track.id != held] + in_hand
+
+    def _follow(self, shot: Shot, held: str) -> Pixels:
+        """Check this view's tracks, and return the pixels that none of them accounts for."""
+        cloud, claims = shot.cloud, dict[str, Pixels]()
         free = np.zeros(cloud.depth.size, dtype=bool)
-        free[objects] = True
-        claims: dict[str, Pixels] = {}
-        lost: set[str] = set()
-        for track in self._present.copy():
-            claim = None if track.id == hints.held else self._still_there(track, cloud)
-            if claim is None:
+        free[shot.objects] = True
+        for track in [track for track in self._present if track.view == shot.view]:
+            if (claim := None if track.id == held else _still_there(track, cloud)) is None:
                 self._present.remove(track)
                 self._away.append(track)
-                lost.add(track.id)
             else:
                 claims[track.id] = claim[free[claim]]
                 free[claim] = False
-        fresh = self._grow(cloud, np.flatnonzero(free), claims)
-        for track in self._present:
+        own = [track for track in self._present if track.id in claims]
+        fresh, depth = np.flatnonzero(free), cloud.depth.copy()
+        if (earlier := self._depths.get(shot.view)) is not None and earlier.shape == depth.shape:
+            fresh = _grow(cloud, earlier, fresh, own, claims)
+            depth[shot.robot] = earlier[shot.robot]
+        self._depths[shot.view] = depth
+        for track in own:
             track.visible = len(claims[track.id]) >= segmentation.MIN_PIXELS / 2
-        self._admit(cloud, segmentation.segment(cloud, fresh), hints, lost)
-        self._relabel(cloud, claims)
-        depth = cloud.depth.copy()
-        if self._depth.shape == depth.shape:
-            depth[robot] = self._depth[robot]
-        self._depth = depth
+        # Look again at what was largely hidden when it was labelled.
+        due = [track for track in own if len(claims[track.id]) > 1.3 * track.labelled_from]
+        appearances = self._describe([(cloud, claims[track.id]) for track in due])
+        for track, appearance in zip(due, appearances, strict=True):
+            track.appearance, track.labelled_from = appearance, len(claims[track.id])
+        return fresh
 
-    def tracks(self, held: str) -> list[Track]:
-        in_hand = [track for track in self._away if track.id == held]
-        for track in in_hand:
-            track.visible = False
-        return self._present + in_hand
+    def _once_each(self, segments: list[_Segment]) -> list[_Segment]:
+        """Without those that show again what another view has."""
+        kept: list[_Segment] = []
+        for segment in sorted(segments, key=lambda segment: segment.worth, reverse=True):
+            known: list[Track | _Segment] = [*self._present, *kept]
+            if not _repeats(segment, (other for other in known if other.view != segment.view)):
+                kept.append(segment)
+        return kept
 
-    def _still_there(self, track: Track, cloud: Cloud) -> Pixels | None:
-        """The pixels that still show the track, or None when the picture contradicts it."""
-        pixels, expected = cloud.project(track.points)
-        read = (pixels >= 0) & (cloud.depth[pixels] > 0)
-        behind = np.where(read, cloud.depth[pixels] - expected, -np.inf)
-        repainted = (
-            np.abs(cloud.colour[pixels].astype(int) - track.colours).max(axis=1) > SAME_COLOUR
-        )
-        level = np.abs(behind) <= SAME_DEPTH
-        agrees = level & ~repainted
-        # Something that was set on it repaints a few pixels along its foot, and that is no move.
-        replaced = np.count_nonzero(level & repainted) > max(0.4 * np.count_nonzero(level), 150)
-        seen_through = np.count_nonzero(behind > SAME_DEPTH)
-        allowed = np.clip(0.04 * np.count_nonzero(agrees), 15, 300)
-        return None if replaced or seen_through > allowed else pixels[agrees]
-
-    def _grow(self, cloud: Cloud, free: Pixels, claims: dict[str, Pixels]) -> Pixels:
-        """Give newly uncovered pixels to the tracks that they continue, and return the rest."""
-        if len(free) < segmentation.MIN_PIXELS / 4 or self._depth.size != cloud.depth.size:
-            return free
-        uncovered = free[cloud.depth[free] > self._depth[free] + SAME_DEPTH]
-        for track in sorted(self._present, key=lambda track: -len(track.points)):
-            known = claims[track.id]
-            if not len(uncovered) or not len(known):
-                continue
-            added = segmentation.continuing(cloud, known, uncovered)
-            if len(added):
-                claims[track.id] = np.r_[known, added]
-                track.points = np.vstack([track.points, cloud.points(added)])
-                track.colours = np.vstack([track.colours, cloud.colour[added]])
-                track.shape = measure(track.points)
-                uncovered, free = np.setdiff1d(uncovered, added), np.setdiff1d(free, added)
-        return free
-
-    def _admit(
-        self, cloud: Cloud, segments: list[Pixels], hints: LookRequest, lost: set[str]
-    ) -> None:
-        unknown = [(pixels, measure(cloud.points(pixels))) for pixels in segments]
+    def _admit(self, unknown: list[_Segment], hints: LookRequest, before: set[str]) -> None:
         for track in sorted(self._away, key=lambda track: track.id == hints.placed)[::-1]:
-            if (
-                track.id != hints.held
-                and (found := _expected(track, cloud, unknown, hints, track.id in lost)) is not None
+            if track.id != hints.held and (
+                found := _expected(track, unknown, hints, track.id in before)
             ):
-                self._show(
-                    track.id, cloud, *unknown.pop(found), track.appearance, track.labelled_from
-                )
-        unknown = [
-            (pixels, shape) for pixels, shape in unknown if not self._is_stray(cloud, pixels)
-        ]
-        appearances = self._describe(cloud, [pixels for pixels, _ in unknown])
-        for (pixels, shape), appearance in zip(unknown, appearances, strict=True):
+                unknown.remove(found)
+                self._show(track.id, found, track.appearance, track.labelled_from)
+        unknown = [segment for segment in unknown if not self._is_stray(segment)]
+        appearances = self._describe([(segment.cloud, segment.pixels) for segment in unknown])
+        for segment, appearance in zip(unknown, appearances, strict=True):
             alike = (
                 track.id
                 for track in reversed(self._away)
                 if track.id != hints.held and track.appearance.name == appearance.name
             )
-            identity = next(alike, "") or next(self._ids)
-            self._show(identity, cloud, pixels, shape, appearance, len(pixels))
+            self._show(next(alike, "") or next(self._ids), segment, appearance, len(segment.pixels))
         del self._away[:-REMEMBERED]
 
-    def _is_stray(self, cloud: Cloud, pixels: Pixels) -> bool:
+    def _is_stray(self, segment: _Segment) -> bool:
         """As the edge that shows when an object shifts by less than would count as moving."""
         return any(
-            segmentation.same_paint(cloud.colour[pixels], track.colours)
-            and segmentation.is_part(cloud.points(pixels), track.points)
+            segmentation.same_paint(segment.colours, track.colours)
+            and segmentation.is_part(segment.points, track.points)
             for track in self._present
         )
 
-    def _show(
-        self,
-        identity: str,
-        cloud: Cloud,
-        pixels: Pixels,
-        shape: Shape,
-        looks: Appearance,
-        shown: int,
-    ) -> None:
+    def _show(self, identity: str, seen: _Segment, looks: Appearance, shown: int) -> None:
         self._away = [track for track in self._away if track.id != identity]
         self._present.append(
-            Track(identity, cloud.points(pixels), cloud.colour[pixels], shape, looks, shown)
+            Track(identity, seen.view, seen.points, seen.colours, seen.shape, looks, shown)
         )
 
-    def _relabel(self, cloud: Cloud, claims: dict[str, Pixels]) -> None:
-        """Look again at what was largely hidden when it was labelled."""
-        due = [t for t in self._present if len(claims.get(t.id, ())) > 1.3 * t.labelled_from]
-        appearances = self._describe(cloud, [claims[track.id] for track in due])
-        for track, appearance in zip(due, appearances, strict=True):
-            track.appearance, track.labelled_from = appearance, len(claims[track.id])
+
+def _still_there(track: Track, cloud: Cloud) -> Pixels | None:
+    """The pixels that still show the track, or None when the picture contradicts it."""
+    pixels, expected = cloud.project(track.points)
+    read = (pixels >= 0) & (cloud.depth[pixels] > 0)
+    behind = np.where(read, cloud.depth[pixels] - expected, -np.inf)
+    repainted = np.abs(cloud.colour[pixels].astype(int) - track.colours).max(axis=1) > SAME_COLOUR
+    level = np.abs(behind) <= SAME_DEPTH
+    agrees = level & ~repainted
+    # Something that was set on it repaints a few pixels along its foot, and that is no move.
+    replaced = np.count_nonzero(level & repainted) > max(0.4 * np.count_nonzero(level), 150)
+    # An arm comes back to a view only to within a pixel or so.
+    seen_through = np.count_nonzero(read & (cloud.nearest[pixels] - expected > SAME_DEPTH))
+    allowed = np.clip(0.02 * np.count_nonzero(agrees), 15, 150)
+    return None if replaced or seen_through > allowed else pixels[agrees]
+
+
+def _grow(
+    cloud: Cloud,
+    earlier: NDArray[np.float32],
+    free: Pixels,
+    tracks: list[Track],
+    claims: dict[str, Pixels],
+) -> Pixels:
+    """Give newly uncovered pixels to the tracks that they continue, and return the rest."""
+    if len(free) < segmentation.MIN_PIXELS / 4:
+        return free
+    uncovered = free[cloud.depth[free] > earlier[free] + SAME_DEPTH]
+    for track in sorted(tracks, key=lambda track: -len(track.points)):
+        known = claims[track.id]
+        if not len(uncovered) or not len(known):
+            continue
+        added = segmentation.continuing(cloud, known, uncovered)
+        if len(added):
+            claims[track.id] = np.r_[known, added]
+            track.points = np.vstack([track.points, cloud.points(added)])
+            track.colours = np.vstack([track.colours, cloud.colour[added]])
+            track.shape = measure(track.points)
+            uncovered, free = np.setdiff1d(uncovered, added), np.setdiff1d(free, added)
+    return free
+
+
+def _repeats(segment: _Segment, others: Iterable[Track | _Segment]) -> bool:
+    """Whether most of it lies within objects that are known already."""
+    points = segment.points[:: max(len(segment.points) // 200, 1)]
+    covered = np.zeros(len(points), dtype=bool)
+    for other in others:
+        shape = other.shape
+        inside = geometry.distances(points[:, :2], geometry.polygon(shape.outline)) < NUDGED / 2
+        inside &= (points[:, 2] < shape.top + SAME_DEPTH) & (points[:, 2] > shape.bottom - NUDGED)
+        # What lies in a vessel is within it too, but is another colour.
+        if inside.any() and not (
+            geometry.roomy(shape) and not segmentation.same_paint(segment.colours, other.colours)
+        ):
+            covered |= inside
+    return bool(covered.mean() > 0.5)
 
 
 def _expected(
-    track: Track,
-    cloud: Cloud,
-    segments: list[tuple[Pixels, Shape]],
-    hints: LookRequest,
-    just_lost: bool,
-) -> int | None:
-    """Which segment lies where a missing track is expected, and resembles it."""
+    track: Track, segments: list[_Segment], hints: LookRequest, just_lost: bool
+) -> _Segment | None:
+    """The segment that lies where a missing track is expected, and resembles it."""
     placed = track.id == hints.placed and len(hints.placed_at) == 2
     place = np.array(hints.placed_at) if placed else geometry.centre(track.shape)
     # What was put down may have jostled its neighbours, and may now half hide them.
     jostled = just_lost and len(hints.placed_at) == 2 and math.dist(place, hints.placed_at) < ROLLED
     size, loose = geometry.width(track.shape), placed or jostled
     distances = {
-        index: float(np.linalg.norm(geometry.centre(shape) - place))
-        for index, (pixels, shape) in enumerate(segments)
-        if segmentation.same_paint(cloud.colour[pixels], track.colours)
-        and abs(geometry.width(shape) - size) < (0.6 if loose else 0.1) * size
-        and (loose or abs(shape.top - track.shape.top) < SAME_DEPTH)
+        segment: math.dist(geometry.centre(segment.shape), place)
+        for segment in segments
+        if segmentation.same_paint(segment.colours, track.colours)
+        and abs(geometry.width(segment.shape) - size) < (0.6 if loose else 0.1) * size
+        and (loose or abs(segment.shape.top - track.shape.top) < SAME_DEPTH)
     }
     nearest = min(distances, key=distances.__getitem__, default=None)
-    close = nearest is not None and distances[nearest] < (ROLLED if loose else NUDGED)
-    return nearest if close else None
+    return nearest if nearest and distances[nearest] < (ROLLED if loose else NUDGED) else None

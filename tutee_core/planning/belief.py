@@ -11,7 +11,7 @@ import numpy as np
 from tutee_core import geometry
 from tutee_core.messages import TABLE, Belief, Literal, Shape, Sighting, Thing, fact
 from tutee_core.motion.grasps import SHALLOW, grasps
-from tutee_core.motion.profile import Profile
+from tutee_core.robots.profile import Profile
 
 FINGERS = 0.04
 RESTING = 0.012

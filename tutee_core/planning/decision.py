@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from tutee_core.clock import Halts, Interrupt, never
-from tutee_core.errors import RequestError, check, failure
+from tutee_core.errors import RequestError, check, failure, refusal
 from tutee_core.messages import (
+    LOOK,
     TABLE,
     Belief,
     Cancelled,
@@ -27,11 +28,12 @@ from tutee_core.messages import (
     Words,
     fact,
 )
-from tutee_core.motion.profile import EMPTY_GAP, Profile
 from tutee_core.planning import controller
 from tutee_core.planning.belief import believe
+from tutee_core.planning.domain import did
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import Condition, PerformGoal
+from tutee_core.robots.profile import Profile
 from tutee_core.settings import DecisionSettings
 
 FRESH = 0.5
@@ -50,46 +52,60 @@ class Decision:
     def __init__(
         self,
         profile: Profile,
-        planner: Planner,
         settings: DecisionSettings,
         look: Look,
         execute: Execute,
         publish: Callable[[Belief], None],
     ) -> None:
-        self.halts, self.belief, self.planner, self.settings = Halts(), Belief(), planner, settings
+        self.halts, self.belief, self.settings = Halts(), Belief(), settings
+        self.planner = Planner(profile.domain, settings.planning_timeout)
+        self._unseen: set[Literal] = set()
+        """What the profile's own actions made true, which no camera can check."""
         self._profile, self._look, self._execute, self._publish = profile, look, execute, publish
         self._hints, self._looked_at = LookRequest(), 0
         self._busy, self._updating = threading.Lock(), threading.Lock()
 
-    def observe(self, words: Words = Words(), interrupt: Interrupt = never) -> Belief:  # noqa: B008
-        """Look, and publish the new belief."""
+    def observe(self, words: Words, interrupt: Interrupt = never, utterance: int = 0) -> Belief:
+        """Look, and publish the new belief. A wrist camera moves only for somebody's utterance."""
         began, hints = time.time_ns(), self._hints
-        sighting = self._look(
-            replace(hints, nouns=words.nouns, adjectives=words.adjectives), interrupt
-        )
-        held = hints.held if sighting.gap >= EMPTY_GAP else ""
+        request = replace(hints, nouns=words.nouns, adjectives=words.adjectives)
+        if utterance and self._profile.camera.views:
+            sighting = self._scan(request, interrupt, utterance)
+        else:
+            sighting = self._look(request, interrupt)
+        held = hints.held if sighting.gap >= self._profile.gripper.empty else ""
         with self._updating:
             if self._hints is hints:
                 self._hints, self._looked_at = LookRequest(held=held), began
             # From the clock, so that versions keep rising when this node is started again.
             version = max(self.belief.version + 1, began)
-            self.belief = belief = believe(sighting, held, version, self._profile)
+            belief = believe(sighting, held, version, self._profile)
+            unseen = sorted(fact for fact in self._unseen if all(map(belief.find, fact.args)))
+            self.belief = belief = replace(belief, facts=(*belief.facts, *unseen))
             self._publish(belief)
         return belief
+
+    def _scan(self, request: LookRequest, interrupt: Interrupt, utterance: int) -> Sighting:
+        for view in range(len(self._profile.camera.views)):
+            interrupt()
+            goal = ExecuteGoal(utterance, fact(LOOK, str(view)), self.belief.version)
+            if (outcome := self._execute(goal, lambda _: None, bool).outcome).code != Code.DRY_RUN:
+                check(outcome)
+            sighting = self._look(replace(request, view=view), interrupt)
+        return sighting
 
     def perform(
         self, goal: PerformGoal, report: Report, cancelled: Cancelled = bool
     ) -> PerformResult:
         if not self._busy.acquire(blocking=False):
             return PerformResult(Outcome(Status.REFUSED, Code.BUSY, "I am busy with another task"))
-        run = _Run(
-            self, goal.utterance, report, cancelled, self.halts.interrupt(goal.utterance, cancelled)
-        )
+        interrupt = self.halts.interrupt(goal.utterance, cancelled)
+        run = _Run(self, goal.utterance or self.halts.now, report, cancelled, interrupt)
         try:
             automaton = controller.compile_task(goal.task)
             after_the_line = 0 < goal.utterance < self._looked_at
             if not after_the_line or time.time_ns() - self.belief.version > FRESH * 1e9:
-                self.observe(interrupt=run.interrupt)
+                run.observe()
             run.start(automaton)
         except RequestError as error:
             return PerformResult(error.outcome, tuple(run.steps), run.goals)
@@ -105,6 +121,11 @@ class Decision:
         placed = self._hints.held if result.placed_at else ""
         self._hints = LookRequest(held=result.held, placed=placed, placed_at=result.placed_at)
         self._looked_at = 0
+        if result.outcome.status == Status.DONE and (
+            self._profile.fluents or self._profile.actions
+        ):
+            after = self.planner.predict(step, self.belief.facts)
+            self._unseen = {fact for fact in after if fact.name in self._profile.fluents}
         return result.outcome
 
 
@@ -123,6 +144,12 @@ class _Run:
     """What the executor found out by trying."""
     _names: dict[str, str] = field(default_factory=dict)
     _waited: float = 0.0
+    _imagined: list[Literal] | None = None
+    """In a dry run, the facts as they would be after the steps that it has only planned."""
+    _planned: list[Literal] = field(default_factory=list)
+
+    def observe(self) -> Belief:
+        return self.decision.observe(Words(), self.interrupt, self.utterance)
 
     def start(self, automaton: controller.Controller) -> None:
         """Run it. If there is no room for something that it picked up, put that down again."""
@@ -137,18 +164,30 @@ class _Run:
                 with suppress(RequestError):
                     self._pursue((fact("on", held, TABLE),))
             raise
+        if self._planned:
+            told = (
+                self.decision.planner.domain.describe(step, self.decision.belief.name)
+                for step in self._planned
+            )
+            raise refusal(
+                Code.DRY_RUN, f"this is a dry run, so nothing moves. My plan is: {'; '.join(told)}"
+            )
 
     def facts(self) -> set[Literal]:
         self.interrupt()
-        seen = {*self.decision.belief.facts, *self._learned}
+        seen = {*self._facts, *self._learned}
         return seen | self.decision.planner.state(seen)
+
+    @property
+    def _facts(self) -> Collection[Literal]:
+        return self.decision.belief.facts if self._imagined is None else self._imagined
 
     def pause(self) -> None:
         if self._waited > (limit := self.decision.settings.wait_timeout):
             raise failure(Code.TIMEOUT, f"what I was waiting for did not happen in {limit:g} s")
         began = time.monotonic()
         time.sleep(PAUSE)
-        self.decision.observe(interrupt=self.interrupt)
+        self.observe()
         self._waited += time.monotonic() - began
 
     def act(self, step: Literal) -> None:
@@ -156,7 +195,8 @@ class _Run:
 
     def achieve(self, goal: Condition) -> None:
         self._pursue(goal)
-        self.goals += 1
+        self._learned -= {mark for mark in self._learned if mark.name.startswith(did(""))}
+        self.goals += self._imagined is None
 
     def _pursue(self, goal: Condition) -> None:
         """Plan, take the first step, look, and plan again, until the goal is seen to hold."""
@@ -196,19 +236,24 @@ class _Run:
             if term in self._names and not belief.find(term):
                 raise failure(Code.NOT_FOUND, f"I no longer see the {self._names[term]}")
         known = {literal for literal in self._learned if all(map(belief.find, literal.args))}
-        return self.decision.planner.plan(
-            goal, [*belief.facts, *known], belief.name, self.interrupt
-        )
+        return self.decision.planner.plan(goal, [*self._facts, *known], belief.name, self.interrupt)
 
     def _try(self, step: Literal) -> Outcome:
-        outcome = self.decision.execute(step, self)
+        if (
+            self._imagined is not None
+            or (outcome := self.decision.execute(step, self)).code == Code.DRY_RUN
+        ):
+            self._imagined = self.decision.planner.predict(step, self._facts)
+            self._planned.append(step)
+            return Outcome()
         if outcome.status == Status.DONE:
             self.steps.append(step)
+            self._learned.add(Literal(did(step.name), step.args))
         if outcome.status == Status.DONE or outcome.code in (
             *_WORTH_RETRYING,
             *_CRAMPED,
         ):
-            held = self.decision.observe(interrupt=self.interrupt).held
+            held = self.observe().held
             self._learned -= {
                 f for f in self._learned if f.name == "obstructs" and f.args[0] == held
             }

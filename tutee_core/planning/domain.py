@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from string import Formatter
 from typing import Annotated
@@ -13,7 +13,7 @@ from pydantic import StringConstraints
 
 from tutee_core.errors import suggest
 from tutee_core.files import Document, Location, Section, Versioned
-from tutee_core.messages import Literal
+from tutee_core.messages import LOOK, Literal
 from tutee_core.paths import config_dir
 
 EQUAL = "="
@@ -28,7 +28,7 @@ _ATOM = re.compile(rf"(not\s+)?([a-z][a-z0-9_]*)(?:\(\s*({_TERM}(?:\s*,\s*{_TERM
 _COMPARISON = re.compile(rf"({_TERM})\s*(!?=)\s*({_TERM})")
 
 
-class _ActionText(Section):
+class ActionText(Section):
     parameters: dict[Variable, Name] = {}
     says: str
     causes: tuple[str, ...] = ()
@@ -43,7 +43,7 @@ class _DomainText(Versioned):
     defined: Signatures = {}
     links: tuple[Name, ...] = ()
     constraints: tuple[str, ...] = ()
-    actions: dict[Name, _ActionText]
+    actions: dict[Name, ActionText]
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,11 @@ class Action:
     causes: tuple[Law, ...]
     impossible: tuple[Obstacle, ...]
     avoid: tuple[Body, ...]
+
+
+def did(action: str) -> str:
+    """The fluent that a robot's own action makes true, so that doing it can be a goal."""
+    return f"did_{action}"
 
 
 def is_variable(term: str) -> bool:
@@ -100,11 +105,33 @@ class Domain:
         )
         self.actions = {name: self._action(name, action) for name, action in text.actions.items()}
 
+    def extend(
+        self,
+        document: Document,
+        fluents: Mapping[str, tuple[str, ...]],
+        actions: Mapping[str, ActionText],
+    ) -> None:
+        """Add a robot's own fluents and actions, as written in `document`."""
+        self._document = document
+        for group, names, taken in (
+            ("fluents", fluents, self.signatures),
+            ("actions", actions, (*self.actions, LOOK)),
+        ):
+            for name in set(names).intersection(taken):
+                raise document.error((group, name), "Tutee uses this name itself")
+        marks = {did(name): tuple(action.parameters.values()) for name, action in actions.items()}
+        self.fluents = {**self.fluents, **fluents, **marks}
+        self.signatures |= self.fluents
+        for name, text in actions.items():
+            action = self._action(name, text)
+            mark = Law(Literal(did(name), action.head.args), ())
+            self.actions[name] = replace(action, causes=(*action.causes, mark))
+
     def describe(self, step: Literal, name: Naming) -> str:
         action = self.actions[step.name]
         return fill(action.says, dict(zip(action.head.args, step.args, strict=True)), name)
 
-    def _action(self, name: str, text: _ActionText) -> Action:
+    def _action(self, name: str, text: ActionText) -> Action:
         at, sorts = ("actions", name), tuple(text.parameters.values())
         self._require_sorts(sorts, (*at, "parameters"))
         head = Literal(name, tuple(f"?{variable}" for variable in text.parameters))

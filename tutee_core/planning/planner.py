@@ -65,15 +65,22 @@ class Planner:
     def require_possible(self, step: Literal, facts: Facts, name: Naming) -> None:
         """Refuse an action whose conditions do not hold."""
         self.require_known(step, {key: action.sorts for key, action in self.domain.actions.items()})
-        control = self._ground(self._relevant([step], facts))
+        if reason := next(self._reasons(self._take(step, self._relevant([step], facts)), name), ""):
+            raise refusal(Code.IMPOSSIBLE, reason)
+
+    def predict(self, step: Literal, facts: Facts) -> list[Literal]:
+        """The facts as the action description says that they will be after an action."""
+        after = [f for f in _at(self._take(step, facts), 1) if f.name in self.domain.fluents]
+        return [fact for fact in facts if fact.name not in self.domain.fluents] + after
+
+    def _take(self, step: Literal, facts: Facts) -> Atoms:
+        control = self._ground(facts)
         control.ground([("step", [clingo.Number(1)]), ("state", [clingo.Number(1)])])
         done = clingo.Function("do", [to_symbol(step), clingo.Number(1)])
         if control.symbolic_atoms[done] is None:
             raise refusal(Code.NOT_FOUND, f"I know of nothing that {step} could refer to")
         control.assign_external(_waiver("all"), True)
-        atoms = _best(control, never, [(done, True)]) or []
-        if reason := next(self._reasons(atoms, name), ""):
-            raise refusal(Code.IMPOSSIBLE, reason)
+        return _best(control, never, [(done, True)]) or []
 
     @staticmethod
     def require_known(literal: Literal, signatures: dict[str, tuple[str, ...]]) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.engine import mujoco
+from tutee_core.worlds.optics import HEIGHT, WIDTH, optics
 from tutee_core.worlds.simulator import Simulator
 
 Colour = NDArray[np.uint8]
@@ -86,16 +86,13 @@ class View:
 
 
 class RgbdCamera(View):
-    """The camera across the table from the robot."""
-
-    FRAME = "camera_color_optical_frame"
+    """The robot's camera."""
 
     def __init__(self, simulator: Simulator) -> None:
-        super().__init__(simulator, "rgbd", (mjcf.WIDTH, mjcf.HEIGHT), fine=False)
-        focal, centre = mjcf.FOCAL_LENGTH, ((mjcf.WIDTH - 1) / 2, (mjcf.HEIGHT - 1) / 2)
-        self.intrinsics = np.array([[focal, 0, centre[0]], [0, focal, centre[1]], [0, 0, 1]])
-        mount = simulator.data.camera("rgbd")
-        # MuJoCo's cameras look along -z with y up, and ROS's along z with y down.
-        turn = Rotation.from_matrix(mount.xmat.reshape(3, 3) * (1, -1, -1))
-        self.mount: tuple[list[float], list[float]] = mount.xpos.tolist(), turn.as_quat().tolist()
-        """Its position and its x, y, z, w quaternion in the base frame."""
+        super().__init__(simulator, "rgbd", (WIDTH, HEIGHT), fine=False)
+        self.optics = optics(simulator.profile)
+
+    def _draw(self) -> tuple[Colour, NDArray[np.uint16]]:
+        colour, depth = super()._draw()
+        depth[depth < 1000 * self.optics.min_depth] = 0
+        return colour, depth

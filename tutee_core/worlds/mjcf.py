@@ -13,16 +13,18 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tutee_core.motion.profile import Profile, resolve
+from tutee_core.robots.description import Description, resolve, simulated_urdf
+from tutee_core.robots.profile import Profile
+from tutee_core.worlds.optics import HEIGHT, optics
 from tutee_core.worlds.props import PROPS, VISUAL, Geom
 from tutee_core.worlds.scene import TABLE_X, TABLE_Y, SceneObject, rgb
 
 TIMESTEP = 0.0025
-WIDTH, HEIGHT, FOCAL_LENGTH = 848, 480, 790.0
 SERVO_GIVE, FINGER_GIVE = 0.018, 0.0125
 """The error, in radians or metres, at which a servo gives its full effort."""
 SERVO_LAG = 0.05
 """Seconds: a servo's damping over its stiffness."""
+FINGER_FORCE = 100.0
 PLAIN_ARM, DETAILED_ARM = 0, 2
 """Geom groups. The robot's camera sees the collision meshes, which render five times as fast."""
 
@@ -45,8 +47,6 @@ _WORLD = f"""
   <worldbody>
     <light directional="true" pos="1.5 1.4 2" dir="-0.55 -0.7 -1" diffuse="0.36 0.36 0.36"
            specular="0.15 0.15 0.15"/>
-    <camera name="rgbd" pos="1 0 0.85" xyaxes="0 1 0 -0.85 0 0.44"
-            fovy="{math.degrees(2 * math.atan(HEIGHT / 2 / FOCAL_LENGTH))}"/>
     <camera name="audience" pos="1.45 -0.85 0.85" xyaxes="0.63 0.78 0 -0.31 0.25 0.92" fovy="40"/>
     <geom name="ground" type="plane" size="1 1 1" pos="0 0 -0.75" group="3"/>
     <geom name="table" type="box" rgba="0.8 0.72 0.6 1" pos="{sum(TABLE_X) / 2} 0 -0.03"
@@ -65,6 +65,11 @@ def build(profile: Profile, objects: Sequence[SceneObject], detailed: bool) -> s
     return ElementTree.tostring(model.root, encoding="unicode")
 
 
+def lever(profile: Profile) -> float:
+    """Metres that each finger moves for a unit of the gripper's joint."""
+    return profile.gripper.stroke / 2 / abs(profile.gripper.open - profile.gripper.closed)
+
+
 def _add(parent: Element, tag: str, **attributes: Any) -> Element:
     text = {key: " ".join(map(str, np.ravel(value))) for key, value in attributes.items()}
     return ElementTree.SubElement(parent, tag, text)
@@ -76,20 +81,22 @@ def _child(element: Element, path: str) -> Element:
     return found
 
 
-def _numbers(element: Element | None, key: str) -> list[float]:
-    return [float(x) for x in ("0 0 0" if element is None else element.get(key, "0 0 0")).split()]
+def _numbers(element: Element | None, key: str, default: str = "0 0 0") -> list[float]:
+    return [float(x) for x in (default if element is None else element.get(key, default)).split()]
 
 
 def _placement(element: Element) -> Geom:
     origin = element.find("origin")
-    x, y, z, w = Rotation.from_euler("xyz", _numbers(origin, "rpy")).as_quat()
-    return {"pos": _numbers(origin, "xyz"), "quat": (w, x, y, z)}
+    turn = Rotation.from_euler("xyz", _numbers(origin, "rpy"))
+    return {"pos": _numbers(origin, "xyz"), "quat": turn.as_quat(scalar_first=True)}
 
 
 @cache
-def _painted_parts(file: Path) -> tuple[Geom, ...]:
-    """A COLLADA file's parts, which MuJoCo cannot read itself."""
-    import trimesh  # Slow to import, and needed only for a window or a video.
+def _parts(file: Path) -> tuple[Geom, ...]:
+    """A mesh file's parts. MuJoCo cannot read COLLADA itself."""
+    if file.suffix.lower() in (".stl", ".obj"):
+        return ({"file": str(file)},)
+    import trimesh  # Slow to import, and seldom needed but for a window or a video.
 
     parts: Any = trimesh.load_scene(file).dump()
     return tuple(
@@ -99,13 +106,40 @@ def _painted_parts(file: Path) -> tuple[Geom, ...]:
     )
 
 
+def _shapes(element: Element) -> Iterator[Geom]:
+    """The geoms for a URDF's `collision` or `visual`."""
+    shape, geom = _child(element, "geometry/*"), _placement(element)
+    if (colour := element.find("material/color")) is not None:
+        geom["rgba"] = _numbers(colour, "rgba")
+    if shape.tag == "mesh":
+        for part in _parts(resolve(shape.attrib["filename"])):
+            yield geom | part | {"scale": _numbers(shape, "scale", "1 1 1")}
+    elif shape.tag == "box":
+        yield geom | {"type": "box", "size": np.array(_numbers(shape, "size")) / 2}
+    else:
+        size = *_numbers(shape, "radius"), _numbers(shape, "length", "0")[0] / 2
+        yield geom | {"type": shape.tag, "size": size}
+
+
 class _Model:
     def __init__(self, profile: Profile, detailed: bool) -> None:
         self.root = ElementTree.fromstring(_WORLD)
         self._profile, self._detailed = profile, detailed
-        self._urdf = ElementTree.parse(resolve(profile.urdf)).getroot()
+        self._urdf, self._optics = Description(profile, simulated_urdf(profile)), optics(profile)
         self._meshes: dict[object, str] = {}
-        self._add_link(_child(self.root, "worldbody"), profile.base_frame, None)
+        world = _child(self.root, "worldbody")
+        for box in profile.obstacles:
+            low, high = np.array(box.low), np.array(box.high)
+            size = np.maximum((high - low) / 2, 1e-4)
+            _add(
+                world,
+                "geom",
+                type="box",
+                pos=(low + high) / 2,
+                size=size,
+                rgba=(0.45, 0.5, 0.55, 1),
+            )
+        self._add_link(world, profile.base_frame, None)
 
     def add_object(self, name: str, item: SceneObject) -> None:
         prop = PROPS[item.kind]
@@ -118,60 +152,76 @@ class _Model:
             self._add_geom(body, {"rgba": (*rgb(item.color), 1), **geom})
 
     def _add_geom(self, body: Element, geom: Geom) -> None:
-        if source := {key: geom.pop(key) for key in ("file", "vertex", "face") if key in geom}:
-            key = source.get("file") or id(source["vertex"])
+        if source := {
+            key: geom.pop(key) for key in ("file", "vertex", "face", "scale") if key in geom
+        }:
+            key = source.get("file") or id(source["vertex"]), str(source.get("scale"))
             if key not in self._meshes:
                 self._meshes[key] = name = f"mesh{len(self._meshes)}"
                 _add(_child(self.root, "asset"), "mesh", name=name, inertia="shell", **source)
             geom |= {"type": "mesh", "mesh": self._meshes[key]}
         _add(body, "geom", **geom)
 
-    def _add_link(self, parent: Element, name: str, joint: Element | None) -> None:
-        link = _child(self._urdf, f"link[@name='{name}']")
-        body = _add(parent, "body", name=name, gravcomp=1)
-        if joint is not None:
-            body.attrib |= _add(Element("unused"), "body", **_placement(joint)).attrib
-            if joint.get("type") != "fixed":
-                self._add_joint(body, joint)
-        if (mass := float(_child(link, "inertial/mass").attrib["value"])) > 0:
+    def _add_link(
+        self, parent: Element, name: str, joint: Element | None, finger: bool = False
+    ) -> None:
+        link = self._urdf.links[name]
+        body = _add(
+            parent, "body", name=name, gravcomp=1, **({} if joint is None else _placement(joint))
+        )
+        if joint is not None and joint.get("type") != "fixed":
+            finger = joint.attrib["name"] in self._urdf.fingers
+            self._add_joint(body, joint)
+        if (mass := _numbers(link.find("inertial/mass"), "value")[0]) > 0:
             tensor = _child(link, "inertial/inertia").attrib
             full = [tensor[key] for key in ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")]
             centre = _numbers(link.find("inertial/origin"), "xyz")
             _add(body, "inertial", mass=mass, pos=centre, fullinertia=full)
-        for geom in self._link_geoms(link):
+        for geom in self._link_geoms(link, finger):
             self._add_geom(body, geom)
-        for child in self._urdf.findall("joint"):
+        if name == self._optics.mount.frame:
+            pose = self._optics.mount.matrix
+            # MuJoCo's cameras look along -z with y up, and ROS's along z with y down.
+            axes, fovy = (
+                (*pose[:3, 0], *-pose[:3, 1]),
+                2 * math.atan(HEIGHT / 2 / self._optics.focal),
+            )
+            _add(body, "camera", name="rgbd", pos=pose[:3, 3], xyaxes=axes, fovy=math.degrees(fovy))
+        for child in self._urdf.joints.values():
             if _child(child, "parent").get("link") == name:
-                self._add_link(body, _child(child, "child").attrib["link"], child)
+                self._add_link(body, _child(child, "child").attrib["link"], child, finger)
 
-    def _link_geoms(self, link: Element) -> Iterator[Geom]:
+    def _link_geoms(self, link: Element, finger: bool) -> Iterator[Geom]:
+        # The arm collides with objects and the table, but not with itself.
+        solid: Geom = {"group": PLAIN_ARM, "rgba": (0.9, 0.9, 0.9, 1), "contype": 0}
+        if finger:
+            solid |= {"condim": 4, "friction": (1.2, 0.01, 0)}
         for collision in link.findall("collision"):
-            # The arm collides with objects and the table, but not with itself.
-            geom = {"group": PLAIN_ARM, "rgba": (0.9, 0.9, 0.9, 1), "contype": 0}
-            geom |= _placement(collision)
-            if (mesh := collision.find("geometry/mesh")) is not None:
-                yield geom | {"file": str(resolve(mesh.attrib["filename"]))}
-            else:
-                size = np.array(_numbers(collision.find("geometry/box"), "size")) / 2
-                yield geom | {"type": "box", "size": size, "condim": 4, "friction": (1.2, 0.01, 0)}
-        for visual in link.findall("visual") if self._detailed else ():
-            for part in _painted_parts(resolve(_child(visual, "geometry/mesh").attrib["filename"])):
-                yield {**part, **_placement(visual), **VISUAL, "group": DETAILED_ARM}
+            yield from (geom | solid for geom in _shapes(collision))
+        for visual in (
+            (link.findall("visual") or link.findall("collision")) if self._detailed else ()
+        ):
+            yield from (geom | VISUAL | {"group": DETAILED_ARM} for geom in _shapes(visual))
 
     def _add_joint(self, body: Element, joint: Element) -> None:
-        name, limit = joint.attrib["name"], _child(joint, "limit").attrib
+        name, limit, driver = (
+            joint.attrib["name"],
+            _child(joint, "limit").attrib,
+            self._profile.gripper.joint,
+        )
         kind = "hinge" if joint.get("type") == "revolute" else "slide"
-        span, axis = (limit["lower"], limit["upper"]), _numbers(joint.find("axis"), "xyz")
-        _add(body, "joint", name=name, type=kind, axis=axis, range=span, armature=0.3)
-        if (mimic := joint.find("mimic")) is not None:
-            coupling = {"joint1": name, "joint2": mimic.attrib["joint"], "solref": (0.005, 1)}
-            _add(_child(self.root, "equality"), "joint", solimp=(0.99, 0.999, 0.001), **coupling)
+        span, axis = (limit["lower"], limit["upper"]), _numbers(joint.find("axis"), "xyz", "1 0 0")
+        # A finger on a hinge is made to feel like one on a slide.
+        gearing = lever(self._profile) ** 2 if name in self._urdf.fingers else 1
+        _add(body, "joint", name=name, type=kind, axis=axis, range=span, armature=0.3 * gearing)
+        if name in self._urdf.fingers and name != driver:
+            factor, offset = self._urdf.fingers[name]
+            coupling = {"joint1": name, "joint2": driver, "polycoef": (offset, factor, 0, 0, 0)}
+            firm = {"solref": (0.005, 1), "solimp": (0.99, 0.999, 0.001)}
+            _add(_child(self.root, "equality"), "joint", **coupling, **firm)
             return
-        effort = float(limit["effort"])
-        stiffness = effort / (SERVO_GIVE if kind == "hinge" else FINGER_GIVE)
-        servo = {
-            "kp": stiffness,
-            "kv": stiffness * SERVO_LAG / (1 if kind == "hinge" else 2),
-            "forcerange": (-effort, effort),
-        }
+        effort = FINGER_FORCE if name == driver else float(limit["effort"])
+        stiffness = gearing * effort / (FINGER_GIVE if name == driver else SERVO_GIVE)
+        damping = stiffness * SERVO_LAG / (2 if name == driver else 1)
+        servo = {"kp": stiffness, "kv": damping, "forcerange": (-effort, effort)}
         _add(_child(self.root, "actuator"), "position", name=name, joint=name, **servo)

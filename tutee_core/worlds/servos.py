@@ -119,7 +119,10 @@ class ArmServo(_Servo):
 
 
 class GripperServo(_Servo):
-    """Moves the fingers at a set speed, and keeps squeezing what it stalls on."""
+    """Moves the fingers at a set speed, and keeps squeezing what it stalls on.
+
+    Positions are half the gap.
+    """
 
     def __init__(self, start: float) -> None:
         super().__init__()

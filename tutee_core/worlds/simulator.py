@@ -11,8 +11,9 @@ import numpy as np
 
 from tutee_core.errors import refusal, suggest
 from tutee_core.messages import Code
-from tutee_core.motion.profile import Profile
 from tutee_core.motion.trajectory import Array
+from tutee_core.robots.description import TOOL
+from tutee_core.robots.profile import Profile
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.engine import mujoco
 from tutee_core.worlds.props import PROPS
@@ -39,12 +40,18 @@ class Simulator:
         self.profile, self._detailed = profile, detailed
         self.objects: list[SceneObject] = []
         self.arm = ArmServo(profile.joints, np.array(profile.home))
-        self.gripper = GripperServo(profile.gripper.open)
-        self._count = len(profile.joints)
+        self.gripper = GripperServo(profile.gripper.stroke / 2)
         self._build(list(scene.objects))
         self.joint_names = [self.model.joint(index).name for index in range(self._robot_size)]
-        self.data.qpos[: self._count] = profile.home
-        self.data.qpos[self._count : self._robot_size] = profile.gripper.open
+        driven = (*profile.joints, profile.gripper.joint)
+        *self._arm, self._finger = (self.joint_names.index(name) for name in driven)
+        *self._motors, self._finger_motor = (self.model.actuator(name).id for name in driven)
+        self.data.qpos[self._arm] = profile.home
+        self.data.qpos[self._finger] = profile.gripper.open
+        for joint, (offset, factor) in zip(
+            self.model.eq_obj1id, self.model.eq_data[:, :2], strict=True
+        ):
+            self.data.qpos[joint] = offset + factor * profile.gripper.open
         # Wide things go first, so that a block listed before its bowl still ends up inside it.
         order = sorted(self.objects, key=lambda item: -PROPS[item.kind].radius)
         for index in range(len(order)):
@@ -68,13 +75,15 @@ class Simulator:
 
     @property
     def finger_position(self) -> float:
-        return float(self.data.qpos[self._count])
+        return float(self.data.qpos[self._finger])
 
     def links(self) -> Iterator[tuple[str, str, list[float], list[float]]]:
         """For each link: its parent, its name, and its position and x, y, z, w in the parent."""
         base, inverse = self.model.body(self.profile.base_frame).id, np.empty(4)
         for body in np.flatnonzero(self.model.body_rootid == base)[1:]:
             child, parent = self.data.body(body), self.data.body(self.model.body_parentid[body])
+            if child.name == TOOL:
+                continue
             offset, turn = (child.xpos - parent.xpos) @ parent.xmat.reshape(3, 3), np.empty(4)
             mujoco.mju_negQuat(inverse, parent.xquat)
             mujoco.mju_mulQuat(turn, inverse, child.xquat)
@@ -82,27 +91,34 @@ class Simulator:
 
     def grip(self, position: float, effort: float) -> Command:
         """Command the gripper's joint. An effort of zero means the profile's."""
-        effort = effort if effort > 0 else self.profile.gripper.effort
-        self.model.actuator_forcerange[self._count] = (-effort, effort)
-        low, high = self.model.jnt_range[self._count]
-        return self.gripper.move(min(max(position, low), high), self.finger_position)
+        gripper = self.profile.gripper
+        effort = (effort if effort > 0 else gripper.effort) * mjcf.lever(self.profile)
+        self.model.actuator_forcerange[self._finger_motor] = (-effort, effort)
+        gap = min(max(gripper.gap(position), 0), gripper.stroke)
+        return self.gripper.move(gap / 2, gripper.gap(self.finger_position) / 2)
 
     def step(self) -> None:
-        data, count = self.data, self._count
-        position, velocity = self.arm.update(PERIOD, data.qpos[:count])
-        data.ctrl[:count] = position + velocity * mjcf.SERVO_LAG
-        data.ctrl[count] = self.gripper.update(PERIOD, data.qpos[count], data.qvel[count])
+        data, gripper = self.data, self.profile.gripper
+        position, velocity = self.arm.update(PERIOD, data.qpos[self._arm])
+        data.ctrl[self._motors] = position + velocity * mjcf.SERVO_LAG
+        travel, speed = (
+            gripper.gap(self.finger_position) / 2,
+            data.qvel[self._finger] * mjcf.lever(self.profile),
+        )
+        data.ctrl[self._finger_motor] = gripper.position(
+            2 * self.gripper.update(PERIOD, travel, speed)
+        )
         mujoco.mj_step(self.model, data, nstep=round(PERIOD / mjcf.TIMESTEP))
 
     def truth(self) -> Truth:
         centres, held = {}, ""
-        fingers = set(self.model.jnt_bodyid[self._count : self._robot_size])
+        fingers = set(np.delete(self.model.jnt_bodyid[: self._robot_size], self._arm))
         touching = self.model.geom_bodyid[self.data.contact.geom]
         for index, item in enumerate(self.objects):
             body = self.data.body(f"object{index}")
             centre = body.xpos + body.xmat.reshape(3, 3)[:, 2] * PROPS[item.kind].height / 2
             centres[item.name] = tuple(round(float(value), 4) for value in centre)
-            if fingers <= set(touching[(touching == body.id).any(axis=1)].ravel()):
+            if len(fingers.intersection(touching[(touching == body.id).any(axis=1)].ravel())) > 1:
                 held = item.name
         return Truth(centres, held)
 

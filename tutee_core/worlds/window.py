@@ -11,6 +11,7 @@ import sys
 from contextlib import suppress
 from typing import IO, Any, cast
 
+from tutee_core.robots.profile import Profile
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.pacing import Rate
 from tutee_core.worlds.simulator import Simulator
@@ -45,7 +46,9 @@ class Window:
         with suppress(BrokenPipeError):
             simulator = self._simulator
             self._frames.write(
-                pickle.dumps((simulator.profile, simulator.objects, simulator.data.qpos))
+                pickle.dumps(
+                    (simulator.profile.model_dump(), simulator.objects, simulator.data.qpos)
+                )
             )
 
     def close(self) -> None:
@@ -63,7 +66,8 @@ def _show() -> None:
         os.write(asks, b"?")
         profile, objects, positions = pickle.load(sys.stdin.buffer)
         if objects != shown:
-            model = mujoco.MjModel.from_xml_string(mjcf.build(profile, objects, detailed=True))
+            text = mjcf.build(Profile.model_validate(profile), objects, detailed=True)
+            model = mujoco.MjModel.from_xml_string(text)
             data, shown = mujoco.MjData(model), objects
             if viewer:
                 viewer.close()

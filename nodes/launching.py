@@ -1,0 +1,82 @@
+"""Turns a list of nodes into a launch description. Only the launch files import this."""
+
+import os
+from collections.abc import Sequence
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction, Shutdown
+from launch.substitutions import LaunchConfiguration, TextSubstitution
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from tutee_nodes.graph import NodeSpec, has_screen
+
+# An argument that is left empty yields to the parameter file, and then to the node's default.
+ARGUMENTS = {
+    "namespace": "The namespace of every node, and of every relative topic and service.",
+    "params_file": "A ROS parameter file, such as a copy of config/tutee.yaml.",
+    "robot": "A shipped profile (panda, fr3, ur5e, xarm, gen3) or a file. By default, panda.",
+    "home": "The folder for what the robot learns. By default, ~/.local/share/tutee.",
+    "use_sim_time": "true follows /clock, for a simulation that is already running.",
+    "speed": "The share of the profile's speed, up to 1. By default 0.25, and 1 in a simulator.",
+    "confirm": "true asks before the first motion. By default it does, but not in a simulator.",
+    "dry_run": "true tells the plan, and sends nothing to the robot.",
+    "scene": "A scene file. By default, three blocks and a bowl.",
+    "sdf": "A Gazebo world of your own, in place of the table and the scene.",
+    "fast": "true lets the simulator run ahead of the wall clock.",
+    "window": "true or false. By default a window opens when there is a screen.",
+    "record": "A video file to save.",
+}
+SWITCHES = ("use_sim_time", "confirm", "dry_run", "fast", "window")
+
+
+def _value(name: str, text: str) -> object:
+    if name == "speed":
+        try:
+            return float(text)
+        except ValueError:
+            raise ValueError(f"speed:={text} should be a number, such as 0.5") from None
+    if name not in SWITCHES:
+        return ParameterValue(TextSubstitution(text=text), value_type=str)
+    if text.lower() not in ("true", "false"):
+        raise ValueError(f"{name}:={text} should be true or false")
+    return text.lower() == "true"
+
+
+def describe(
+    graph: Sequence[NodeSpec], remappings: Sequence[tuple[str, str]] = ()
+) -> LaunchDescription:
+    used = {"namespace", "params_file", *(name for node in graph for name in node.arguments)}
+    names = [name for name in ARGUMENTS if name in used]
+
+    def nodes(context: LaunchContext) -> list[Node]:
+        given = {name: LaunchConfiguration(name).perform(context) for name in names}
+        files = [os.path.expanduser(given["params_file"])] if given["params_file"] else []
+        for file in files:
+            if not os.path.isfile(file):
+                raise FileNotFoundError(f"parameter file {file} does not exist")
+        actions = []
+        for node in graph:
+            defaults = {"use_sim_time": False, **node.defaults}
+            if "window" in node.arguments:
+                defaults["window"] = has_screen()
+            chosen = {name: _value(name, given[name]) for name in node.arguments if given[name]}
+            actions.append(
+                Node(
+                    package="tutee",
+                    executable=node.name,
+                    name=node.name,
+                    namespace=given["namespace"] or None,
+                    parameters=[defaults, *files, *filter(None, [chosen])],
+                    remappings=list(remappings),
+                    output="screen",
+                    on_exit=Shutdown(reason=f"Tutee's {node.name} node ended"),
+                )
+            )
+        return actions
+
+    declared = [
+        DeclareLaunchArgument(name, default_value="", description=ARGUMENTS[name]) for name in names
+    ]
+    # The group keeps these names from leaking into a launch file that includes this one.
+    return LaunchDescription([GroupAction([*declared, OpaqueFunction(function=nodes)])])
