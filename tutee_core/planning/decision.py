@@ -261,9 +261,9 @@ class _Run:
 
     def _learn(self, step: Literal, outcome: Outcome) -> bool:
         """Turn "there is no room" into facts. Return whether they are news to the planner."""
-        target, facts = step.args[-1], self.facts()
-        if outcome.code not in _CRAMPED or not self.decision.belief.find(target):
+        if outcome.code not in _CRAMPED or not self.decision.belief.find(step.args[-1]):
             return False
+        target, facts = step.args[-1], self.facts()
         # What was put in a container on purpose is not cleared out to make room for more.
         inside = any(fact("within", culprit, target) in facts for culprit in outcome.culprits)
         if step.name == "place" and (inside or outcome.code == Code.NO_ROOM):
