@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from tests.stories import Table, scene
 from tutee_core.perception.labels import load_labeller
+from tutee_core.rig import CAREFREE
 from tutee_core.settings import PerceptionSettings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,8 +19,25 @@ def labeller():
 
 @pytest.fixture
 def table(labeller, tmp_path):
-    """`table(a="red block 0.4 0.2")` is a robot at that table, with real physics and model."""
-    with ExitStack() as stack:
-        yield lambda **objects: stack.enter_context(
-            closing(Table(scene(objects), labeller, str(tmp_path)))
+    """`table(a="red block 0.4 0.2")` is a robot at that table, with real physics and model.
+
+    A dictionary before the objects changes the executor's parameters.
+    """
+
+    def start(changes=None, **objects):
+        settings = CAREFREE.model_copy(update=changes)
+        return stack.enter_context(
+            closing(Table(scene(objects), labeller, str(tmp_path), settings))
         )
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture
+def robot_file(tmp_path):
+    def write(text):
+        (tmp_path / "robot.yaml").write_text(text)
+        return str(tmp_path / "robot.yaml")
+
+    return write
