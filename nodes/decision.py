@@ -56,10 +56,7 @@ class DecisionNode(TuteeNode):
         super().work()
 
     def _observe(self, request: srv.Observe.Request, response: srv.Observe.Response) -> None:
-        interrupt = self._decision.halts.interrupt(request.utterance)
-        response.belief = to_ros(
-            self._decision.observe(from_ros(Words, request), interrupt, request.utterance)
-        )
+        response.belief = to_ros(self._decision.observe(from_ros(Words, request)))
 
     def _perform(
         self, goal: action.Perform.Goal, report: Report, cancelled: Cancelled

@@ -45,8 +45,9 @@ class DialogueNode(TuteeNode):
             Service(self, Trigger, "resume", 10.0),
             self.settings(DialogueSettings),
         )
-        actions = load_profile(settings.robot).actions
-        self._dialogue = Dialogue(settings, actions, self, self, self._unlatch, self._emit)
+        self._dialogue = Dialogue(
+            settings, load_profile(settings.robot), self, self, self._unlatch, self._emit
+        )
         self.beat()
         self._inbox: SimpleQueue[Intent] = SimpleQueue()
         self._intents = self.create_subscription(
@@ -62,8 +63,8 @@ class DialogueNode(TuteeNode):
                 self.guarded(partial(self._dialogue.hear, self._inbox.get(timeout=0.5)))
             self._dialogue.tick()
 
-    def observe(self, words: Words, interrupt: Interrupt, utterance: int) -> Belief:
-        return self._observer.observe(words, interrupt, utterance)
+    def observe(self, words: Words, interrupt: Interrupt) -> Belief:
+        return self._observer.observe(words, interrupt)
 
     def perform(self, goal: PerformGoal, report: Report) -> PerformResult:
         message = action.Perform.Goal(utterance=goal.utterance, task=task_to_ros(goal.task))

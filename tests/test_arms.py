@@ -77,13 +77,14 @@ def test_a_wrist_camera_sees_each_thing_once_and_grasps_blind(table):
     )
     assert robot.decision.belief.things == ()
 
-    robot.user_says("pick up the bottle")
+    reply = robot.user_says("pick up the bottle")
+    assert [name for name, _ in reply.actions] == ["look", "pick", "look"]
     assert sorted(thing.noun for thing in robot.decision.belief.things) == [
         "block",
         "bottle",
         "bowl",
     ]
-    robot.once_moving("/sim move b 0.4 -0.25")
+    robot.when(lambda: robot.events[-1].text == "picking up the red block", "/sim move b 0.4 -0.25")
     assert robot.user_says("put the red block in the bowl").status == "done"
     assert robot.is_("b", "inside", "c")
     assert len(robot.decision.belief.things) == 3

@@ -144,7 +144,7 @@ class Rig:
         )
         self.dialogue = Dialogue(
             DialogueSettings(),
-            profile.actions,
+            profile,
             self.decision,
             self.memory,
             self.executor.interlock.resume,

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import json
+import os
 import random
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import numpy as np
 from action_msgs.msg import GoalStatus
@@ -29,29 +32,44 @@ MOVING = (0.05, 0.3)
 """Seconds that a motion has run when the stop comes."""
 SPEED = 0.02
 """So slow that the arm is still on its way after all the stops."""
+BUSY = ("perception", "decision")
+LATER_THAN_ANY_STOP = 2**63
+BLOCKS = [
+    {
+        "name": f"b{i}",
+        "kind": "block",
+        "color": "red",
+        "at": (0.42 + 0.16 * (i % 2), 0.15 * (i // 2) - 0.22),
+    }
+    for i in range(8)
+]
 
 
-class _Load:
-    """Repeats a call on a thread of its own, and notes when each one was open."""
+@contextmanager
+def _repeating(call: Callable[[], object]) -> Iterator[None]:
+    ended = threading.Event()
 
-    def __init__(self, call: Callable[[], object]) -> None:
-        self._call, self._ended, self.spans = call, False, list[tuple[float, float]]()
-        self._thread = threading.Thread(target=self._repeat, daemon=True)
-        self._thread.start()
-
-    def close(self) -> None:
-        self._ended = True
-        self._thread.join(PATIENCE)
-
-    def share(self, moments: list[float]) -> float:
-        return float(np.mean([any(a < at < b for a, b in self.spans) for at in moments]))
-
-    def _repeat(self) -> None:
-        while not self._ended:
-            began = time.monotonic()
+    def repeat() -> None:
+        while not ended.is_set():
             with suppress(RequestError):
-                self._call()
-            self.spans.append((began, time.monotonic()))
+                call()
+
+    (thread := threading.Thread(target=repeat, daemon=True)).start()
+    try:
+        yield
+    finally:
+        ended.set()
+    thread.join(PATIENCE)
+
+
+def _cpu_seconds(probe: Probe, node: str) -> float:
+    fields = (
+        Path(f"/proc/{probe.processes.children[node].pid}/stat")
+        .read_text()
+        .rpartition(")")[2]
+        .split()
+    )
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 class _Stops:
@@ -84,10 +102,15 @@ class _Stops:
         """A ring of blocks, each on the next: the planner searches to its limit to rule it out."""
         ring = zip(self._blocks, [*self._blocks[1:], self._blocks[0]], strict=True)
         task = task_to_ros(tasks.goal(*(fact("on", *pair) for pair in ring)))
-        self._perform.run(action.Perform.Goal(task=task), lambda _: None, bool, PATIENCE)
+        self._perform.run(
+            action.Perform.Goal(utterance=LATER_THAN_ANY_STOP, task=task),
+            lambda _: None,
+            bool,
+            PATIENCE,
+        )
 
-    def once(self) -> tuple[float, float]:
-        """When "stop" was published, and how long it took until the goal was being cancelled."""
+    def once(self) -> float:
+        """Seconds from publishing "stop" until the controller says that it is cancelling."""
         began, step = time.monotonic(), to_ros(fact("pick", self._rng.choice(self._blocks)))
         sent = self._execute.send(action.Execute.Goal(step=step, belief=self._belief.version))
         while not self._probe.goals_since(began):
@@ -108,28 +131,24 @@ class _Stops:
         cancelling = self._probe.goals_since(
             said, GoalStatus.STATUS_CANCELING, GoalStatus.STATUS_CANCELED
         )
-        return said, min(cancelling) - said
+        return min(cancelling) - said
 
 
 def measure(robot: str, seed: int, count: int = 200) -> dict[str, float]:
-    with (
-        tempfile.TemporaryDirectory() as home,
-        probed_graph(robot=robot, home=home, speed=SPEED) as probe,
-    ):
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        (scene := Path(home, "scene.yaml")).write_text(json.dumps({"objects": BLOCKS}))
+        probe = stack.enter_context(probed_graph(robot, home=home, scene=str(scene), speed=SPEED))
         probe.until_waiting()
         stops = _Stops(probe, seed)
-        looking, planning = _Load(stops.look), _Load(stops.plan)
-        moments, delays = zip(
-            *(stops.once() for _ in tqdm(range(count), "stop", unit="stop")), strict=True
-        )
-        looking.close()
-        planning.close()
+        stack.enter_context(_repeating(stops.look))
+        stack.enter_context(_repeating(stops.plan))
+        began, before = time.monotonic(), {node: _cpu_seconds(probe, node) for node in BUSY}
+        delays = [stops.once() for _ in tqdm(range(count), "stop", unit="stop")]
+        took = time.monotonic() - began
+        cores = {
+            f"{node}_cores": round((_cpu_seconds(probe, node) - before[node]) / took, 2)
+            for node in BUSY
+        }
     median, p99, worst = (round(1000 * float(at), 1) for at in np.percentile(delays, (50, 99, 100)))
-    return {
-        "stops": count,
-        "median_ms": median,
-        "p99_ms": p99,
-        "max_ms": worst,
-        "perception_busy": looking.share(list(moments)),
-        "decision_busy": planning.share(list(moments)),
-    }
+    return {"stops": count, "median_ms": median, "p99_ms": p99, "max_ms": worst, **cores}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
@@ -12,7 +12,7 @@ from tutee_core.clock import STOPPED, Halts, Interrupt
 from tutee_core.dialogue import answers, wording
 from tutee_core.dialogue.grounding import GOAL, Grounded, QuestionError, Request, ground
 from tutee_core.dialogue.references import Focus, References, is_table
-from tutee_core.errors import RequestError, failure
+from tutee_core.errors import RequestError, check, failure
 from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
 from tutee_core.messages import (
     Belief,
@@ -28,13 +28,13 @@ from tutee_core.messages import (
     Words,
     fact,
 )
-from tutee_core.planning.tasks import PerformGoal
-from tutee_core.robots.primitives import Primitive
+from tutee_core.planning.tasks import PerformGoal, sequence
+from tutee_core.robots.profile import Profile
 from tutee_core.settings import DialogueSettings
 
 
 class Decides(Protocol):
-    def observe(self, words: Words, interrupt: Interrupt, utterance: int) -> Belief: ...
+    def observe(self, words: Words, interrupt: Interrupt) -> Belief: ...
 
     def perform(self, goal: PerformGoal, report: Report) -> PerformResult: ...
 
@@ -67,7 +67,7 @@ class Dialogue:
     def __init__(
         self,
         settings: DialogueSettings,
-        actions: Mapping[str, Primitive],
+        profile: Profile,
         decision: Decides,
         memory: Remembers,
         unlatch: Callable[[], None],
@@ -76,7 +76,8 @@ class Dialogue:
     ) -> None:
         self.halts = Halts()
         self._settings, self._decision, self._memory = settings, decision, memory
-        self._actions, self._unlatch, self._emit, self._now = actions, unlatch, emit, now
+        self._actions, self._on_wrist = profile.actions, bool(profile.camera.views)
+        self._unlatch, self._emit, self._now = unlatch, emit, now
         self._permission: _Permission | None = None
         self._unconfirmed: Outcome | None = None
         self._heard, self._focus = Utterance(0, ""), Focus()
@@ -163,7 +164,7 @@ class Dialogue:
             case IntentKind.COMMAND if self._open and (answer := _as_answer(intent, self._open)):
                 self._answer(answer, self._open)
             case IntentKind.COMMAND:
-                self._carry_out(Request(self._heard.text, list(intent.frames)))
+                self._carry_out(Request(intent.utterance.text, list(intent.frames)))
             case IntentKind.QUESTION:
                 self._finish(Outcome(), self._reply(intent.frames[0]))
             case IntentKind.FRAGMENT if self._open:
@@ -298,7 +299,11 @@ class Dialogue:
         nouns = {phrase.noun for phrase in phrases if phrase.noun}
         adjectives = {word for phrase in phrases for word in phrase.adjectives}
         words = Words(tuple(sorted(nouns)), tuple(sorted(adjectives)))
-        return self._decision.observe(words, self.halts.interrupt(self._heard.id), self._heard.id)
+        if self._on_wrist and self._heard.id:  # Any task starts with a scan, even an empty one.
+            check(
+                self._decision.perform(PerformGoal(self._heard.id, sequence()), self._emit).outcome
+            )
+        return self._decision.observe(words, self.halts.interrupt(self._heard.id))
 
     def _ask(self, request: Request, question: QuestionError) -> None:
         self._open = _Open(request, question, self._now())

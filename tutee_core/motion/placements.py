@@ -69,9 +69,10 @@ class Placements:
         if not geometry.roomy(shape):
             return self._spots(middle[None], np.zeros(1), geometry.surface(shape), _angle(shape))
         points, room = self._free_on(support)
-        # Off centre, which leaves room for the next thing.
+        # Off centre, which leaves room for the next thing, but clear of a plate's broad rim.
         spare = geometry.box(geometry.footing(shape))[1][0] / 2 - geometry.radius(self._hold.shape)
-        off_ring = np.abs(np.linalg.norm(points - middle, axis=1) - 0.8 * max(spare, 0))
+        share = 0.8 if geometry.boxy(shape) or geometry.preposition(shape) == "in" else 0.6
+        off_ring = np.abs(np.linalg.norm(points - middle, axis=1) - share * max(spare, 0))
         cost = off_ring - 2 * np.minimum(room, 0.04)
         spots = self._spots(points, cost, geometry.surface(shape), _angle(shape))
         if geometry.preposition(shape) == "on" or not _rolls(self._hold.shape):

@@ -233,10 +233,16 @@ def _expected(
     # What was put down may have jostled its neighbours, and may now half hide them.
     jostled = just_lost and len(hints.placed_at) == 2 and math.dist(place, hints.placed_at) < ROLLED
     size, loose = geometry.width(track.shape), placed or jostled
+
+    def recognisable(segment: _Segment) -> bool:
+        """Right where it was put, it may show a side that is lit quite otherwise."""
+        exactly_there = placed and math.dist(geometry.centre(segment.shape), place) < 2 * NUDGED
+        return exactly_there or segmentation.same_paint(segment.colours, track.colours)
+
     distances = {
         segment: math.dist(geometry.centre(segment.shape), place)
         for segment in segments
-        if segmentation.same_paint(segment.colours, track.colours)
+        if recognisable(segment)
         and abs(geometry.width(segment.shape) - size) < (0.6 if loose else 0.1) * size
         and (loose or abs(segment.shape.top - track.shape.top) < SAME_DEPTH)
     }
