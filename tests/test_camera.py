@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from tests.stories import PANDA, kinematics, scene
 from tutee_core import geometry
@@ -46,11 +47,18 @@ def shot():
 def look(shot, labeller):
     simulator, camera, *_ = shot
 
-    def look(colour, depth):
+    def look(colour, depth, askew=0):
         perception = Perception(kinematics(), labeller, StoppedAtZero(), PerceptionSettings())
         perception.joints.add(1.0, simulator.joint_names, simulator.joint_states()[0])
         perception.frames.add(
-            PANDA.base_frame, FRAME, camera.optics.mount.xyz, camera.optics.mount.xyzw, None
+            PANDA.base_frame,
+            FRAME,
+            camera.optics.mount.xyz,
+            (
+                Rotation.from_euler("y", askew, degrees=True)
+                * Rotation.from_quat(camera.optics.mount.xyzw)
+            ).as_quat(),
+            None,
         )
         perception.camera.set_intrinsics(camera.optics.intrinsics)
         perception.camera.add_colour(colour)
@@ -139,3 +147,12 @@ def test_a_moving_camera_is_placed_at_the_pictures_stamp():
 
     assert frames.pose("base", "camera", 1.01)[:3, 3] == pytest.approx((0, 1, 0.1))
     assert frames.pose("base", "camera", 5.0) is None
+
+
+def test_a_calibration_that_is_a_little_out_leaves_the_table_level(shot, look):
+    *_, colour, depth = shot
+    pictures = raw(colour, "rgb8"), raw(depth, "16UC1")
+
+    assert look(*pictures, askew=1.5).keys() == {"red block", "blue block"}
+    with pytest.raises(RequestError, match="tilted by 8 degrees"):
+        look(*pictures, askew=8)

@@ -7,6 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
 
 from tutee_core.errors import failure
 from tutee_core.messages import Code
@@ -18,17 +19,29 @@ Pixels = NDArray[np.intp]
 """Indices into a flattened image."""
 
 ABOVE_TABLE = 0.003
+LEVEL, MAX_TILT = np.radians((0.05, 4))
 BEYOND_REACH = 0.4
 """How far outside the workspace objects are still noticed, so that it can say they are too far."""
 
 
 class Cloud:
     def __init__(self, picture: Picture, camera_pose: Array, workspace: Box) -> None:
-        self.picture, self._pose, self._workspace = picture, camera_pose, workspace
+        self.picture, self._workspace = picture, workspace
         self.height, self.width = picture.depth.shape
         self.depth = picture.depth.ravel()
         self.colour = picture.colour.reshape(-1, 3)
-        self._to_base = camera_pose[:3, :3] @ np.linalg.inv(picture.intrinsics)
+        self._place(camera_pose)
+        middle, normal = self._find_table()
+        self.table = float(middle[2])
+        # A calibration that is a degree out would lift one end of the table over ABOVE_TABLE.
+        turn = Rotation.align_vectors([(0, 0, 1)], [normal])[0]
+        if turn.magnitude() > MAX_TILT:
+            reason = f"the table looks tilted by {np.degrees(turn.magnitude()):.0f} degrees"
+            raise failure(Code.CAMERA, f"{reason}, so the camera's pose is probably wrong")
+        if turn.magnitude() > LEVEL:
+            level = np.eye(4)
+            level[:3, :3], level[:3, 3] = turn.as_matrix(), middle - turn.apply(middle)
+            self._place(level @ camera_pose)
 
     def points(self, pixels: Pixels) -> Array:
         """One point for each pixel. The pixels must have a depth."""
@@ -68,16 +81,6 @@ class Cloud:
         read = np.where(self.picture.depth > 0, self.picture.depth, np.float32(1e3))
         return np.asarray(cv2.erode(read, np.ones((3, 3), np.uint8)), dtype=np.float32).ravel()
 
-    @cached_property
-    def table(self) -> float:
-        """The commonest height under the workspace."""
-        points = self.points(np.flatnonzero(self.depth)[::37])
-        heights = points[self._near_workspace(points, 0.1), 2]
-        if len(heights) < 20:
-            raise failure(Code.CAMERA, "the depth picture does not show the table")
-        levels, counts = np.unique(np.rint(heights / 0.004), return_counts=True)
-        return float(np.median(heights[np.abs(heights - 0.004 * levels[counts.argmax()]) < 0.004]))
-
     def foreground(self) -> Pixels:
         """What stands above the table, the robot included."""
         across, down, ahead = self._to_base[2].astype(np.float32)
@@ -86,6 +89,22 @@ class Cloud:
         above = rise > self.table + ABOVE_TABLE - self._pose[2, 3]
         pixels = np.flatnonzero(above & (self.depth > 0))
         return pixels[self._near_workspace(self.points(pixels), BEYOND_REACH)]
+
+    def _place(self, pose: Array) -> None:
+        self._pose, self._to_base = pose, pose[:3, :3] @ np.linalg.inv(self.picture.intrinsics)
+
+    def _find_table(self) -> tuple[Array, Array]:
+        """A point and a normal of the plane that grows out of the commonest height."""
+        points = self.points(np.flatnonzero(self.depth)[::97])
+        points = points[self._near_workspace(points, 0.1)]
+        if len(points) < 20:
+            raise failure(Code.CAMERA, "the depth picture does not show the table")
+        levels, counts = np.unique(np.rint(points[:, 2] / 0.01), return_counts=True)
+        middle, normal = np.array([0, 0, 0.01 * levels[counts.argmax()]]), np.array([0, 0, 1.0])
+        for band in (0.015, 0.01, 0.005, 0.003, 0.002):
+            if len(near := points[np.abs((points - middle) @ normal) < band]) >= 20:
+                middle, normal = near.mean(axis=0), np.linalg.eigh(np.cov(near.T))[1][:, 0]
+        return middle, normal * np.sign(normal[2])
 
     def _near_workspace(self, points: Array, margin: float) -> NDArray[np.bool_]:
         low, high = np.array(self._workspace.low[:2]), np.array(self._workspace.high[:2])
