@@ -131,11 +131,21 @@ def test_after_a_protective_stop_it_keeps_hold_and_waits_to_be_told(table):
     robot.on_step = lambda: None
     assert robot.user_says("continue").actions == []
     interlock.set_running(True)
-    assert robot.user_says("put it down").waits_for == "confirmation"
-    robot.user_says("no")
+    assert robot.user_says("put it in the bowl").waits_for == "confirmation"
     assert robot.held == "a"
     robot.user_says("continue")
     assert robot.is_("a", "inside", "b")
+
+
+def test_a_wrist_camera_tells_apart_a_stack_of_one_colour_and_goes_on_after_a_stop(table):
+    robot = table({"robot": "ur5e"}, a="red block 0.4 0.2", b="red block 0.4 -0.2")
+    robot.once_moving("stop")
+
+    assert robot.user_says("stack the right block on the left block").actions == [
+        ("look", "stopped")
+    ]
+    assert robot.user_says("continue").status == "done"
+    assert robot.is_("b", "stacked", "a")
 
 
 def test_it_owns_up_to_a_stop_that_the_controller_ignores(table):

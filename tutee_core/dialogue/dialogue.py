@@ -83,7 +83,8 @@ class Dialogue:
         self._heard, self._focus = Utterance(0, ""), Focus()
         self._open: _Open | None = None
         self._just_stopped = False
-        self._unfinished: tuple[str, Grounded, Belief] | None = None
+        self._unfinished: Callable[[], None] | None = None
+        """What "continue" does."""
 
     def greet(self) -> None:
         """Take a first look, and hand the user the first turn."""
@@ -156,7 +157,7 @@ class Dialogue:
         self._unconfirmed = None
 
     def _leave_it(self) -> None:
-        self._open = None
+        self._open = self._unfinished = None
         self._finish(replace(STOPPED, reason="I was told to leave it"), "All right, I'll leave it.")
 
     def _respond(self, intent: Intent) -> None:
@@ -164,6 +165,7 @@ class Dialogue:
             case IntentKind.COMMAND if self._open and (answer := _as_answer(intent, self._open)):
                 self._answer(answer, self._open)
             case IntentKind.COMMAND:
+                self._unfinished = partial(self._respond, intent)
                 self._carry_out(Request(intent.utterance.text, list(intent.frames)))
             case IntentKind.QUESTION:
                 self._finish(Outcome(), self._reply(intent.frames[0]))
@@ -264,10 +266,13 @@ class Dialogue:
 
     def _resume(self) -> None:
         self._lift_latch()
-        if not self._unfinished:
+        if self._unfinished:
+            self._unfinished()
+        else:
             self._finish(Outcome(), "I am ready, and have nothing unfinished to go on with.")
-            return
-        text, grounded, known = self._unfinished
+
+    def _take_up(self, text: str, grounded: Grounded, known: Belief) -> None:
+        """With the same objects, since "the left one" may be another by now."""
         belief = self._observe(())
         for term in (term for goal in grounded.goals for part in goal for term in part.args):
             if known.find(term) and not belief.find(term):
@@ -281,7 +286,7 @@ class Dialogue:
         self._focus = grounded.focus
         steps = tuple(fact(step.name, *map(belief.name, step.args)) for step in result.steps)
         left = replace(grounded, goals=grounded.goals[result.goals :])
-        self._unfinished = (text, left, belief) if left.goals else None
+        self._unfinished = partial(self._take_up, text, left, belief) if left.goals else None
         done = f"Done: {grounded.result}." if steps else f"Nothing to do: {grounded.result}."
         try:
             self._memory.remember(

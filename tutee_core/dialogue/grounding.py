@@ -114,7 +114,7 @@ class _Clause:
             self._frame = frame = replace(frame, verb="release", relation="on")
             if origin := self._belief.find(self._focus.origin):
                 return self._put(themes, origin)
-        if frame.verb == "stack" and not frame.goal and len(themes) > 1:
+        if frame.verb == "stack" and len(themes) > 1 and (not frame.goal or is_table(frame.goal)):
             return self._tower(themes[0], themes[1:])
         if frame.verb == "release" or (
             frame.goal and is_table(frame.goal) and frame.relation in ("in", "on")

@@ -83,10 +83,11 @@ class Tracker:
 
     def update(self, shots: Sequence[Shot], hints: LookRequest) -> None:
         before = {track.id for track in self._present}
+        unexplained = [self._follow(shot, hints.held) for shot in shots]
         segments = [
             _Segment(shot, pixels)
-            for shot in shots
-            for pixels in segmentation.segment(shot.cloud, self._follow(shot, hints.held))
+            for shot, fresh in zip(shots, unexplained, strict=True)
+            for pixels in segmentation.segment(shot.cloud, self._not_seen_elsewhere(shot, fresh))
         ]
         if len(shots) > 1:
             segments = self._once_each(segments)
@@ -124,6 +125,13 @@ class Tracker:
         for track, appearance in zip(due, appearances, strict=True):
             track.appearance, track.labelled_from = appearance, len(claims[track.id])
         return fresh
+
+    def _not_seen_elsewhere(self, shot: Shot, pixels: Pixels) -> Pixels:
+        """Without the other views' solid objects, or what is set on one would merge with it."""
+        for track in self._present:
+            if track.view != shot.view and not geometry.roomy(track.shape):
+                pixels = pixels[~_within(shot.cloud.points(pixels), track.shape, SAME_DEPTH / 2)]
+        return pixels
 
     def _once_each(self, segments: list[_Segment]) -> list[_Segment]:
         """Without those that show again what another view has."""
@@ -208,14 +216,24 @@ def _grow(
     return free
 
 
+def _within(points: Array, shape: Shape, headroom: float) -> NDArray[np.bool_]:
+    inside = (points[:, 2] < shape.top + headroom) & (points[:, 2] > shape.bottom - SAME_DEPTH)
+    inside &= (
+        np.abs(points[:, :2] - geometry.centre(shape)).max(axis=1) < geometry.radius(shape) + NUDGED
+    )
+    inside[inside] = (
+        geometry.distances(points[inside, :2], geometry.polygon(shape.outline)) < NUDGED / 2
+    )
+    return np.asarray(inside)
+
+
 def _repeats(segment: _Segment, others: Iterable[Track | _Segment]) -> bool:
     """Whether most of it lies within objects that are known already."""
     points = segment.points[:: max(len(segment.points) // 200, 1)]
     covered = np.zeros(len(points), dtype=bool)
     for other in others:
         shape = other.shape
-        inside = geometry.distances(points[:, :2], geometry.polygon(shape.outline)) < NUDGED / 2
-        inside &= (points[:, 2] < shape.top + SAME_DEPTH) & (points[:, 2] > shape.bottom - NUDGED)
+        inside = _within(points, shape, SAME_DEPTH)
         # What lies in a vessel is within it too, but is another colour.
         if inside.any() and not (
             geometry.roomy(shape) and not segmentation.same_paint(segment.colours, other.colours)
