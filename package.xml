@@ -17,6 +17,7 @@
   <depend>geometry_msgs</depend>
   <depend>sensor_msgs</depend>
   <depend>service_msgs</depend>
+  <depend>shape_msgs</depend>
   <depend>std_msgs</depend>
   <depend>tf2_msgs</depend>
   <depend>trajectory_msgs</depend>
@@ -31,6 +32,9 @@
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+
+  <!-- moveit_msgs is left out, so that MoveIt stays optional. It comes with any move_group, and
+       compat/ stands in for it otherwise. -->
 
   <!-- The Python libraries are newer than any distribution's, so `make deps` puts them in a
        virtual environment. pyproject.toml lists them. -->

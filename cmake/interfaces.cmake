@@ -37,6 +37,17 @@ function(_tutee_link_type_support)
   endforeach()
 endfunction()
 
+# Each generated source spends most of its time on the same headers, so compile them as one. Those of
+# rosidl_generator_c cannot be joined, since they repeat the names of their static variables.
+function(_tutee_join_sources)
+  foreach(kind generator_py typesupport_c typesupport_fastrtps_c typesupport_introspection_c)
+    if(TARGET ${PROJECT_NAME}__rosidl_${kind})
+      set_target_properties(${PROJECT_NAME}__rosidl_${kind} PROPERTIES
+        UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+  endforeach()
+endfunction()
+
 # Generate every interface under `folder`. The other arguments are the packages that they use.
 macro(tutee_generate_interfaces folder)
   foreach(_package rosidl_default_generators ${ARGN})
@@ -59,5 +70,6 @@ macro(tutee_generate_interfaces folder)
   _tutee_keep_numpy_private()
   if(TUTEE_PYTHON_ONLY)
     _tutee_link_type_support()
+    _tutee_join_sources()
   endif()
 endmacro()

@@ -17,13 +17,29 @@ from tools import bootstrap, project
 from tools.project import ROOT, SetupError
 from tutee_nodes.graph import EXECUTABLES
 
-# From the upstream packages' Jazzy branches. Nodes with different hashes have different types.
+# From the upstream packages' Jazzy branches, and moveit_msgs 2.6.0. Nodes with different hashes have
+# different types. A hash covers every nested message, in other packages too.
 UPSTREAM_HASHES = {
     "control_msgs/action/FollowJointTrajectory": (
         "738ebcb7a2d7cfa42f9f1001cc99ce3a4383d1cfe508015d9be8485e4b1c66f6"
     ),
     "control_msgs/action/GripperCommand": (
         "e17c0e644eccf14bea84a0a93e0977182872c2eb7873ca6694900059b46dbc84"
+    ),
+    "control_msgs/action/ParallelGripperCommand": (
+        "adfd3c1ebe8abc38ebcc0e454b6423d291d4010dd5697d14eca5b9be4726ae18"
+    ),
+    "moveit_msgs/srv/ApplyPlanningScene": (
+        "8e6134783db0987c0acedbfd2f16f608a8f7a54e83a7bbb372e851af419f4d72"
+    ),
+    "moveit_msgs/srv/GetMotionPlan": (
+        "0e118e1d8d53d5fea8eea309fc06a58239fa0e617864127e7de8399ab7335b27"
+    ),
+    "moveit_msgs/srv/GetPlanningScene": (
+        "7ed7e96238b902174d985b0eb739ea08c95377e8e46a6a9014c22497faf79cd2"
+    ),
+    "moveit_msgs/srv/GetStateValidity": (
+        "e9fcd24ae0fd8c2f16d4afe397efaf03427d1f899fe91ecf6cb7f7f1c6ca8720"
     ),
     "tf2_msgs/msg/TFMessage": ("e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087"),
 }
@@ -88,7 +104,9 @@ def test_standard_interfaces_have_upstreams_type_hash(name):
     assert version_and_hash[1:].hex() == UPSTREAM_HASHES[name]
 
 
-@pytest.mark.parametrize("package", ["control_msgs", "tf2_msgs"])
+@pytest.mark.parametrize(
+    "package", sorted(path.parent.name for path in ROOT.glob("compat/*/package.xml"))
+)
 def test_compat_gives_way_to_a_package_sourced_later(package, tmp_path):
     write(tmp_path / package / "__init__.py", "print('the real one')")
     environment = {**os.environ, "PYTHONPATH": str(tmp_path)}

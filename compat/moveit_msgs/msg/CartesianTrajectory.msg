@@ -1,0 +1,3 @@
+std_msgs/Header header
+string tracked_frame
+CartesianTrajectoryPoint[] points

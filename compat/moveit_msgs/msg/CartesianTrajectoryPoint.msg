@@ -1,0 +1,2 @@
+CartesianPoint point
+builtin_interfaces/Duration time_from_start

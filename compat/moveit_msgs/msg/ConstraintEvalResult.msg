@@ -1,0 +1,2 @@
+bool result
+float64 distance

@@ -1,0 +1,3 @@
+float64 cost_density
+geometry_msgs/Vector3 aabb_min
+geometry_msgs/Vector3 aabb_max

@@ -1,0 +1,3 @@
+std_msgs/Header header
+trajectory_msgs/JointTrajectory[] joint_trajectory
+moveit_msgs/CartesianTrajectory[] cartesian_trajectory

@@ -1,0 +1,15 @@
+WorkspaceParameters workspace_parameters
+RobotState start_state
+Constraints[] goal_constraints
+Constraints path_constraints
+TrajectoryConstraints trajectory_constraints
+GenericTrajectory[] reference_trajectories
+string pipeline_id
+string planner_id
+string group_name
+int32 num_planning_attempts
+float64 allowed_planning_time
+float64 max_velocity_scaling_factor
+float64 max_acceleration_scaling_factor
+string cartesian_speed_limited_link
+float64 max_cartesian_speed

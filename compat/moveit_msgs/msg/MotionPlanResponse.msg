@@ -1,0 +1,5 @@
+RobotState trajectory_start
+string group_name
+RobotTrajectory trajectory
+float64 planning_time
+MoveItErrorCodes error_code

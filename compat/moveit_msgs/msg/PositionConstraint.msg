@@ -1,0 +1,5 @@
+std_msgs/Header header
+string link_name
+geometry_msgs/Vector3 target_point_offset
+BoundingVolume constraint_region
+float64 weight

@@ -1,0 +1,3 @@
+std_msgs/Header header
+geometry_msgs/Vector3 min_corner
+geometry_msgs/Vector3 max_corner
