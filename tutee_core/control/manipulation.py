@@ -18,7 +18,7 @@ from tutee_core.motion.grasps import PLAY, Spot, grasps
 from tutee_core.motion.kinematics import Kinematics, pointing_down
 from tutee_core.motion.paths import Paths
 from tutee_core.motion.placements import Hold, Placements
-from tutee_core.motion.routes import Router
+from tutee_core.motion.routes import Objection, Router
 from tutee_core.motion.trajectory import Array
 
 HOVER, CLEARANCE = 0.1, 0.05
@@ -178,7 +178,7 @@ class Manipulation:
     ) -> _Approach:
         """The way to the first spot that has one. Failing that, name the fewest things to move."""
         obstacles: list[set[str]] = []
-        belief, reaches = job.belief, 0
+        belief, reaches, objections = job.belief, 0, list[Objection]()
         for spot in spots:
             hits = (
                 self._collisions.of_hand(pointing_down(spot.position, spot.yaw), spot.gap) - ignore
@@ -189,6 +189,8 @@ class Manipulation:
                 except RequestError as error:
                     if error.outcome.code not in (Code.BLOCKED, Code.OUT_OF_REACH):
                         raise
+                    if isinstance(error, Objection):
+                        objections.append(error)
                     hits, reaches = set(error.outcome.culprits), reaches + 1
             obstacles.append(hits)
             if reaches >= MAX_REACHES:
@@ -199,6 +201,8 @@ class Manipulation:
                 min(movable, key=lambda hits: sum(_bulk(belief, hit) for hit in hits))
             )
             raise failure(Code.BLOCKED, f"there is no room to {purpose}", culprits)
+        if objections:
+            raise objections[0]
         if reaches and not all(obstacles):
             raise failure(Code.OUT_OF_REACH, f"I cannot reach far enough to {purpose}")
         fixed = {box.name for box in self._profile.obstacles}.intersection(
@@ -213,13 +217,14 @@ class Manipulation:
         descent = self._paths.vertical(bottom, height)[::-1]
         if hits := self._paths.hits(descent, spot.gap, ignore):
             raise failure(Code.BLOCKED, "something is in the way", hits)
-        start, rise = self._robot.joints.arm(), self._rise()
+        self._paths.vet(descent, spot.gap, interrupt)
+        start, rise = self._robot.joints.arm(), self._rise(interrupt)
         sweeps = self._paths.sweep(
             start if rise is None else rise[-1], descent[0], self._robot.joints.gap(), interrupt
         )
         return _Approach(spot, rise, sweeps, descent)
 
-    def _rise(self) -> Array | None:
+    def _rise(self, interrupt: Interrupt) -> Array | None:
         """Straight up from among the objects, back the way that the hand came down."""
         joints = self._robot.joints.arm()
         height = self._kinematics.tool_pose(joints)[2, 3]
@@ -230,7 +235,10 @@ class Manipulation:
         near = {TABLE, *(thing.id for thing in self._collisions.surroundings.things)}
         gap = self._robot.joints.gap()
         free = len(list(takewhile(lambda at: not self._paths.hits(at[None], gap, near), path)))
-        return path[:free] if free > 2 else None
+        if free <= 2:
+            return None
+        self._paths.vet(path[:free], gap, interrupt)
+        return path[:free]
 
     def _hover(self, approach: _Approach, job: Job, targets: list[Thing], ignore: set[str]) -> None:
         """Go above the spot, and look once more before going down."""
@@ -253,7 +261,7 @@ class Manipulation:
         if self.placed_at:  # What was just let go of stands under the hand.
             height = self._kinematics.tool_pose(self._robot.joints.arm())[2, 3]
             self._travel_height = max(self._travel_height, height + HOVER)
-        self._travel(self._rise(), [], job)
+        self._travel(self._rise(job.interrupt), [], job)
         joints, gap = self._robot.joints.arm(), self._robot.joints.gap()
         self._travel(None, self._paths.sweep(joints, goal, gap, job.interrupt), job)
 

@@ -33,6 +33,10 @@ class Surroundings:
     load: Array | None = None
     """The corners of what the hand carries, in the tool's frame."""
 
+    def name(self, obstacle: str) -> str:
+        """What people call a thing with this id. Other obstacles go by their names already."""
+        return next((thing.name for thing in self.things if thing.id == obstacle), obstacle)
+
 
 def _solid(corners: Array) -> Solid:
     points = coal.StdVec_Vec3s()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -13,13 +13,16 @@ from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code
 from tutee_core.motion.collision import Collisions
 from tutee_core.motion.kinematics import Kinematics, pointing_down
-from tutee_core.motion.routes import Query, Router, densified
+from tutee_core.motion.routes import Objection, Query, Router, densified, split_at_corners
 from tutee_core.motion.trajectory import Array, Trajectory
 
 LINE_STEP = 0.02
 """Metres between the checked poses of a straight line."""
 OUTSIDE = "edge of my workspace"
 SAMPLES = 31
+SLACK = 1e-3
+TRIES = 3
+"""Planners are random, so one whose path is unsafe is asked again."""
 NEAR_THINGS = 0.4
 """The share of the tool's speed at which it goes straight up or down."""
 
@@ -71,16 +74,35 @@ class Paths:
 
         require_free(np.array([start, goal]), "I see no free way there")
         query = Query(start, goal, gap, self._collisions.surroundings, lambda at: not faults(at))
-        if not (legs := [densified(leg) for leg in self._router.route(query, interrupt)]):
-            require_free(densified(np.array([start, goal])), "I see no free way there")
-            raise failure(Code.BLOCKED, "the motion planner found no way there")
+        for _ in range(TRIES):
+            if not (routed := self._router.route(query, interrupt)):
+                require_free(densified(np.array([start, goal])), "I see no free way there")
+                raise failure(Code.BLOCKED, "the motion planner found no way there")
+            if flaw := self._misfit(routed, start, goal):
+                continue
+            legs = [densified(part) for leg in routed for part in split_at_corners(leg)]
+            if not (flaw := self._danger(np.vstack(legs), faults)):
+                return legs
+        raise Objection(f"I will not follow the motion planner's path, which {flaw}")
+
+    def vet(self, path: Array, gap: float, interrupt: Interrupt) -> None:
+        """Give the router a say in a vertical path, which it did not plan."""
+        self._router.vet(path, gap, self._collisions.surroundings, interrupt)
+
+    def _misfit(self, legs: list[Array], start: Array, goal: Array) -> str:
+        rows, kinematics = np.vstack(legs), self._kinematics
+        low, high = np.minimum(kinematics.low, start), np.maximum(kinematics.high, start)
+        if (beyond := ~((rows >= low - SLACK) & (rows <= high + SLACK))).any():
+            return f"would take {self._profile.joints[np.argwhere(beyond)[0, 1]]} past its range"
         joins = np.array([start, *(end for leg in legs for end in leg[[0, -1]]), goal])
-        if np.abs(joins[::2] - joins[1::2]).max() > 0.01:
-            raise refusal(
-                Code.INVALID, "the motion planner's path does not lead from here to there"
-            )
-        require_free(np.vstack(legs), "the motion planner's path is not safe")
-        return legs
+        apart = np.abs(joins[::2] - joins[1::2]).max() > 0.01
+        return "does not lead from here to there" if apart else ""
+
+    def _danger(self, path: Array, faults: Callable[[Array], set[str]]) -> str:
+        if not (hits := next(filter(None, map(faults, path)), None)):
+            return ""
+        verb = "cross" if OUTSIDE in hits else "hit"
+        return f"would {verb} the {self._collisions.surroundings.name(min(hits))}"
 
     def hits(self, path: Array, gap: float, ignore: Collection[str] = ()) -> set[str]:
         """What is hit first along a path."""
@@ -91,18 +113,16 @@ class Paths:
 
     def timed(self, path: Array, careful: bool = False) -> Trajectory:
         """From rest to rest with minimum jerk, as fast as the limits allow."""
-        phase = np.linspace(0, 1, max(SAMPLES, len(path)))
-        along = phase**3 * (10 - 15 * phase + 6 * phase**2)
-        rate = 30 * phase**2 * (1 - phase) ** 2
-        change = 60 * phase * (1 - phase) * (1 - 2 * phase)
         curve = CubicSpline(np.linspace(0, 1, len(path)), path)
-        positions, slope = curve(along), curve(along, 1)
-        velocities = slope * rate[:, None]
-        accelerations = curve(along, 2) * rate[:, None] ** 2 + slope * change[:, None]
+        # Midway the arm moves at nearly twice its mean pace, and no point of the path is skipped.
+        phase = np.linspace(0, 1, max(SAMPLES, 2 * len(path)))
+        positions, velocities, _ = _minimum_jerk(curve, phase)
+        # A bend's peaks fall between the points that are sent.
+        _, speeds, accelerations = _minimum_jerk(curve, np.linspace(0, 1, 8 * len(phase)))
         tool = np.array([self._kinematics.tool_pose(joints)[:3, 3] for joints in positions])
         tool_speed = np.linalg.norm(np.diff(tool, axis=0), axis=1).max() * (len(phase) - 1)
         duration = 1.02 * max(
-            (np.abs(velocities) / self._kinematics.max_speed).max(),
+            (np.abs(speeds) / self._kinematics.max_speed).max(),
             math.sqrt(np.abs(accelerations).max() / self._profile.acceleration),
             tool_speed / self._profile.tool_speed / (NEAR_THINGS if careful else 1),
             0.2,
@@ -111,14 +131,23 @@ class Paths:
         return Trajectory(self._profile.joints, phase * duration, positions, velocities / duration)
 
 
+def _minimum_jerk(curve: CubicSpline, phase: Array) -> tuple[Array, Array, Array]:
+    """Positions, velocities and accelerations along a curve that is run in one second."""
+    along = phase**3 * (10 - 15 * phase + 6 * phase**2)
+    rate = (30 * phase**2 * (1 - phase) ** 2)[:, None]
+    change = (60 * phase * (1 - phase) * (1 - 2 * phase))[:, None]
+    slope = curve(along, 1)
+    return curve(along), slope * rate, curve(along, 2) * rate**2 + slope * change
+
+
 def require_within_limits(trajectory: Trajectory, kinematics: Kinematics) -> None:
     """The last check before a trajectory is sent. An arm that starts outside may come back in."""
-    positions, slack = trajectory.positions, 1e-3
+    positions = trajectory.positions
     low, high = np.minimum(kinematics.low, positions[0]), np.maximum(kinematics.high, positions[0])
     speeds = np.abs(np.diff(positions, axis=0)) / np.diff(trajectory.times)[:, None]
     for what, beyond in (
-        ("range", (positions < low - slack) | (positions > high + slack)),
-        ("speed limit", speeds > kinematics.max_speed + slack),
+        ("range", (positions < low - SLACK) | (positions > high + SLACK)),
+        ("speed limit", speeds > kinematics.max_speed + SLACK),
     ):
         if beyond.any():
             joint = trajectory.joints[np.argwhere(beyond)[0, 1]]
@@ -126,5 +155,5 @@ def require_within_limits(trajectory: Trajectory, kinematics: Kinematics) -> Non
     tool = np.array([kinematics.tool_pose(joints)[:3, 3] for joints in positions])
     workspace = kinematics.profile.workspace
     low, high = np.minimum(workspace.low, tool[0]), np.maximum(workspace.high, tool[0])
-    if ((tool < low - slack) | (tool > high + slack)).any():
+    if ((tool < low - SLACK) | (tool > high + SLACK)).any():
         raise refusal(Code.OUT_OF_REACH, "that motion would leave my workspace")

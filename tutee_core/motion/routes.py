@@ -12,12 +12,15 @@ from ompl import base, geometric, util
 
 from tutee_core.clock import Interrupt
 from tutee_core.errors import RequestError
+from tutee_core.messages import Code, Outcome, Status
 from tutee_core.motion.collision import Surroundings
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.trajectory import Array
 
 CHECK_STEP = 0.06
 """Radians between the checked poses of a sweep."""
+CORNER = 0.5
+"""Radians that a path may turn through within a step or two, and still be taken without a stop."""
 MAX_CHECKS, ROOM = 8000, 1.5
 """How many poses a search may try, and how many radians it may stray beyond its ends."""
 
@@ -35,9 +38,38 @@ class Query:
     """Whether the guard would let the arm be at these joints."""
 
 
+class Objection(RequestError):
+    """A router's own reason against a motion, or the guard's against the router's path."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(Outcome(Status.FAILED, Code.BLOCKED, reason))
+
+
 class Router(Protocol):
     def route(self, query: Query, interrupt: Interrupt) -> list[Array]:
         """Legs, each rows of joints that are run from rest to rest. None when there is no way."""
+
+    def vet(
+        self, path: Array, gap: float, surroundings: Surroundings, interrupt: Interrupt
+    ) -> None:
+        """Raise an `Objection` if a straight rise or descent hits what only the router knows of."""
+
+
+def split_at_corners(leg: Array) -> list[Array]:
+    """One speed profile spans a leg, so it is quicker to stop at a corner than to creep past it."""
+    along = np.r_[0, np.cumsum(np.abs(np.diff(leg, axis=0)).max(axis=1))]
+    behind, ahead = (
+        np.stack([np.interp(along + step, along, joint) for joint in leg.T], axis=1)
+        for step in (-CHECK_STEP, CHECK_STEP)
+    )
+    into, onward = leg - behind, ahead - leg
+    lengths = np.linalg.norm(into, axis=1) * np.linalg.norm(onward, axis=1)
+    turns = np.arccos(np.clip((into * onward).sum(axis=1) / np.maximum(lengths, 1e-12), -1, 1))
+    stops = [0, len(leg) - 1]
+    for row in np.argsort(-turns):
+        if turns[row] > CORNER and np.abs(along[stops] - along[row]).min() > 2 * CHECK_STEP:
+            stops.append(int(row))
+    return [leg[first : last + 1] for first, last in pairwise(sorted(stops))]
 
 
 def densified(leg: Array) -> Array:
@@ -63,6 +95,11 @@ class BuiltinRouter:
             if not all(clear(*ends) for ends in pairwise(stops)):
                 stops = self._search(query, interrupt)
         return [np.array(ends) for ends in pairwise(stops)]
+
+    def vet(
+        self, path: Array, gap: float, surroundings: Surroundings, interrupt: Interrupt
+    ) -> None:
+        """It knows of nothing that the guard does not."""
 
     def _search(self, query: Query, interrupt: Interrupt) -> list[Array]:
         size, ends, checks = len(query.start), np.array([query.start, query.goal]), count()
