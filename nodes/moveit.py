@@ -55,14 +55,15 @@ class MoveItRouter:
     def vet(
         self, path: Array, gap: float, surroundings: Surroundings, interrupt: Interrupt
     ) -> None:
-        """Tutee's own objects do not count, since the hand goes down to touch them."""
-        self._scene.show(surroundings, interrupt)
+        """The arm may touch Tutee's objects: they are padded there, and the guard knows them."""
+        fitted = self._scene.show(surroundings, interrupt)
         heights = [self._kinematics.tool_pose(joints)[2, 3] for joints in path]
         for joints, height in zip(path, heights, strict=True):
             resting = height < min(heights) + RESTING
             for pair in self._contacts(joints, gap, interrupt):
                 ours = {body for body in pair if body.startswith(self._scene.prefix)}
-                if not (ours if resting else ours - {self._scene.held}):
+                excused = ours if resting else ours - {self._scene.held}
+                if not excused or fitted.intersection(pair):
                     raise self._collision(pair, surroundings, "on the way up or down")
 
     def close(self) -> None:

@@ -56,8 +56,8 @@ class MoveItScene:
         hand = (link.parentFrame for link in links if link.parentJoint >= kinematics.wrist)
         self._touch_links = sorted({kinematics.model.frames[frame].name for frame in hand})
 
-    def show(self, surroundings: Surroundings, interrupt: Interrupt) -> None:
-        """Replace Tutee's objects, and leave all others."""
+    def show(self, surroundings: Surroundings, interrupt: Interrupt) -> set[str]:
+        """Replace Tutee's objects, and leave all others. Return those attached by the user."""
         profile, present = self._profile, self._read(interrupt)
         # move_group does not survive a validity check that names a joint it lacks.
         for joint in (*profile.joints, profile.gripper.joint):
@@ -85,6 +85,7 @@ class MoveItScene:
         if attached and self.held not in _attached_ids(self._read(interrupt)):
             reason = f"MoveIt would not take what I hold; does it know the link {link}?"
             raise failure(Code.INVALID, reason)
+        return {name for name in _attached_ids(present) if not name.startswith(self.prefix)}
 
     def clear(self, interrupt: Interrupt) -> None:
         if self._get.ready():

@@ -17,8 +17,8 @@ from tools import bootstrap, project
 from tools.project import ROOT, SetupError
 from tutee_nodes.graph import EXECUTABLES
 
-# From the upstream packages' Jazzy branches, and moveit_msgs 2.6.0. Nodes with different hashes have
-# different types. A hash covers every nested message, in other packages too.
+# From the upstream packages' Jazzy branches, and moveit_msgs 2.6.0. Nodes with different hashes
+# have different types. A hash covers every nested message, in other packages too.
 UPSTREAM_HASHES = {
     "control_msgs/action/FollowJointTrajectory": (
         "738ebcb7a2d7cfa42f9f1001cc99ce3a4383d1cfe508015d9be8485e4b1c66f6"

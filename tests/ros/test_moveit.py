@@ -183,6 +183,18 @@ def test_a_load_may_touch_the_users_table_only_where_it_rests(node):
         arm.paths.vet(descent, 0.07, never)
 
 
+def test_what_the_user_attached_may_not_come_down_on_a_seen_object(node):
+    moveit, arm = MoveGroup(node, PANDA), Arm(node)
+    descent = arm.paths.vertical(arm.paths.reach(np.array([0.5, 0, 0.02]), 0), 0.15)[::-1]
+    arm.collisions.update(Surroundings((BLOCK,)))
+
+    arm.paths.vet(descent, 0.04, never)
+    probe = moveit.add_box("probe", "panda_hand", (0, 0, 0.08), (0.01, 0.01, 0.02))
+    moveit.change_attached(msg.AttachedCollisionObject(link_name="panda_hand", object=probe))
+    with pytest.raises(RequestError, match="'probe' touches the red block"):
+        arm.paths.vet(descent, 0.04, never)
+
+
 def test_an_endless_joint_is_not_turned_through_half_a_turn(node, robot_file, tmp_path):
     urdf = simulated_urdf(PANDA).replace(
         '"panda_joint7" type="revolute"', '"panda_joint7" type="continuous"'
