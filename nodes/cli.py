@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from tutee_nodes.graph import WORLDS, has_screen
+from tutee_nodes.runner.cell_commands import add_cell_commands
 
 _STARTED = time.monotonic()
 BENCHMARKS = {
@@ -81,6 +82,8 @@ def _parser() -> argparse.ArgumentParser:
         "--count", metavar="N", type=_positive, help="how many scenes, commands or stops"
     )
     bench.add_argument("--seed", metavar="N", type=int, default=0, help="for other random scenes")
+
+    add_cell_commands(commands, ROBOT_HELP)
 
     prepare = commands.add_parser(
         "prepare", help="download the vision model, and check that rendering works"

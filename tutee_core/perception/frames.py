@@ -40,6 +40,10 @@ class Frames:
         above = (self._links.get(name) for name in self._ancestors(frame, None))
         return all((samples[-1][0] or stamp) >= stamp for samples in above if samples)
 
+    def lineage(self, frame: str) -> list[str]:
+        """The frame, its parent, and so on up to the root of its tree."""
+        return list(self._ancestors(frame, None))
+
     def pose(self, base: str, frame: str, stamp: float) -> Array | None:
         """The 4x4 pose of `frame` in `base`, or None when they are not connected at that time."""
         above_base = self._ancestors(base, stamp)
