@@ -88,6 +88,17 @@ def test_distortion_is_undone(model, coefficients):
     assert straight == pytest.approx((points[:, 0] @ matrix.T)[:, :2], abs=0.01)
 
 
+def test_a_sample_holds_corners_as_a_straight_lens_would_see_them(cell, shots, files):
+    def crookedness(ids, pixels):
+        flat = marker.corners(1)[list(ids), None, :2]
+        best = cv2.perspectiveTransform(flat, cv2.findHomography(flat, np.array(pixels))[0])
+        return np.mean((best[:, 0] - pixels) ** 2)
+
+    show(User(cell, files), shots)
+    as_shot = sum(crookedness(*marker.find_corners(colour)) for _, (colour, _) in shots)
+    assert sum(crookedness(sample.ids, sample.pixels) for sample in files.samples) < as_shot / 2
+
+
 def test_only_a_new_pose_at_rest_makes_a_sample(cell, shots, files):
     user, (joints, pictures) = User(cell, files), shots[0]
     for step in range(12):
@@ -113,7 +124,7 @@ def test_a_marker_that_is_never_seen_is_said_to_be(cell, shots, files):
     user.holds(joints, (np.full_like(colour, 128), depth), 6)
 
     assert not user.going
-    with pytest.raises(RequestError, match="never seen: the marker is not in view"):
+    with pytest.raises(RequestError, match="never seen: no marker shows"):
         user.session.finish(marker.WIDTH)
 
 

@@ -208,8 +208,8 @@ FAULTS = [
     (says(camera={"views": []}), "the camera moves with camera_link", "Set camera.views"),
     (misplaces(shift=(0, 0, 0.05)), "FAULT table the table is at z = -0.050", "to -0.045"),
     (misplaces(shift=(0, 0, -0.05)), "warning table the table is at z = 0.050", "to 0.055"),
-    (misplaces(turn=(0.035, 0, 0)), "slope by 2.0 degrees", "tutee calibrate"),
-    (misplaces(shift=(3, 0, 0)), "does not show a table", "one of camera.views"),
+    (misplaces(turn=(0.035, 0, 0)), "tilted by 2.0 degrees", "tutee calibrate"),
+    (misplaces(shift=(3, 0, 0)), "does not show the table", "one of camera.views"),
     (offers("topics", SCALING), f"FAULT pendant nothing publishes {SCALING}", "pendant.speed"),
     (has(speed_scaling=0.0), "FAULT pendant speed scaling is at zero", "Clear any stop"),
     (has(speed_scaling=1.0), "warning pendant speed scaling reads 1", "pendant.full_speed"),
@@ -232,6 +232,11 @@ def test_a_fixed_camera_must_see_the_placing_area_and_have_no_views(panda):
 
     panda.profile = {"camera": {"views": [list(panda.real.home)]}}
     assert "the camera is fixed, but the profile has views" in panda.complaints()
+
+
+def test_a_fixed_camera_whose_pose_perception_would_refuse_is_a_fault(panda):
+    misplaces(turn=(0.1, 0, 0))(panda)
+    assert "FAULT table the table looks tilted by 6 degrees" in panda.complaints()
 
 
 def test_the_vision_model_is_judged_by_its_files(tmp_path):

@@ -49,14 +49,13 @@ def diagnose(survey: Survey, model: str) -> Report:
     report = {area: list(check(survey)) for area, check in _LIVE.items()}
     kinematics, described = _description(survey)
     report["urdf"] = [described]
+    layout = Layout(survey, kinematics) if kinematics else None
     for area, check in (
         ("table", Layout.check_table),
         ("poses", Layout.check_poses),
         ("coverage", Layout.check_coverage),
     ):
-        report[area] = (
-            list(check(Layout(survey, kinematics))) if kinematics else [skipped("a URDF")]
-        )
+        report[area] = list(check(layout)) if layout else [skipped("a URDF")]
     return report | {"model": list(check_model(model))}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tutee_core.cell.survey import Finding, Survey, fault, of_type, ok, skipped, warning
 from tutee_core.cell.topics import TF
@@ -15,12 +16,15 @@ from tutee_core.motion.collision import ITSELF, Collisions, Surroundings
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
+from tutee_core.perception.images import Picture
 
 LEVEL, UPRIGHT = 1.0, 10.0
 """Degrees by which the table may seem to slope, and the tool to lean at home."""
 REACH_DOWN, HEADROOM = 0.02, 0.15
 """Metres above the table that the workspace must reach down to, and up to."""
 COVERED, HALF_BLIND = 0.9, 0.5
+AT_VIEW = 0.1
+"""Radians from a view within which the camera should see the table."""
 
 
 def check_frames(survey: Survey) -> Iterator[Finding]:
@@ -69,47 +73,48 @@ class Layout:
         pose = frames.pose(link, picture.frame, picture.stamp)
         return None if pose is None else (link, pose)
 
-    def _cloud(self, joints: Array) -> Cloud | None:
-        """The picture, as if it had been taken with the arm there."""
-        if not (self._mount and self._survey.picture):
-            return None
-        pose = self._kinematics.link_pose(joints, self._mount[0]) @ self._mount[1]
-        return Cloud(self._survey.picture, pose, self._profile.workspace)
+    def _camera_at(self, joints: Array) -> Array:
+        assert self._mount is not None
+        return self._kinematics.link_pose(joints, self._mount[0]) @ self._mount[1]
 
     @cached_property
-    def _present(self) -> Cloud | None:
+    def _cloud(self) -> Cloud | RequestError | None:
+        """What perception would make of the picture, or why it would refuse it."""
         joints, picture = self._survey.joints, self._survey.picture
-        return self._cloud(joints.arm(picture.stamp)) if picture and joints.stamp >= 0 else None
-
-    @cached_property
-    def _table(self) -> float | None:
-        try:
-            return self._present.table if self._present else None
-        except RequestError:
+        if not (picture and self._mount and joints.stamp >= 0):
             return None
+        try:
+            return Cloud(
+                picture, self._camera_at(joints.arm(picture.stamp)), self._profile.workspace
+            )
+        except RequestError as error:
+            return error
 
     @property
     def _height(self) -> float:
         """Of the table: as measured, or as perception assumes before it has looked."""
-        return self._profile.workspace.low[2] - 0.005 if self._table is None else self._table
+        cloud = self._cloud
+        return cloud.table if isinstance(cloud, Cloud) else self._profile.workspace.low[2] - 0.005
 
     def check_table(self) -> Iterator[Finding]:
         low, high = self._profile.workspace.low[2], self._profile.workspace.high[2]
-        if self._present is None:
+        views, table = self._profile.camera.views, self._height
+        if (cloud := self._cloud) is None:
             yield skipped("pictures, joint states and the camera's pose")
-        elif (table := self._table) is None:
-            text = "the depth picture does not show a table under the workspace"
-            if self._profile.camera.views:
-                yield warning(text, "Move the arm to one of camera.views, and run this again.")
+        elif isinstance(cloud, RequestError):
+            if views and np.abs(self._survey.joints.arm() - views).max(axis=1).min() > AT_VIEW:
+                yield warning(
+                    str(cloud), "Move the arm to one of camera.views, and run this again."
+                )
             else:
-                yield fault(text, "Aim the camera at it, and check its pose with tutee calibrate.")
-        elif (slope := _slope(self._present)) > LEVEL:
-            yield fault(
-                f"the table seems to slope by {slope:.1f} degrees",
-                "Clear the table. If it is level with the arm's base, run tutee calibrate.",
+                yield fault(str(cloud), "Aim the camera at a clear table, and run tutee calibrate.")
+        elif (tilt := math.degrees(cloud.tilt)) > LEVEL:
+            yield warning(
+                f"the table looks tilted by {tilt:.1f} degrees, so grasps may be off",
+                "If it is level with the arm's base, run tutee calibrate.",
             )
         else:
-            text = f"the table is at z = {table + 1e-9:.3f}"
+            text = f"the table is at z = {table:z.3f}"
             fix = f"If that is its height, set the z of workspace.low to {table + 0.005:.3f}."
             if table + HEADROOM > high:
                 fix = f"{fix} Raise that of workspace.high to {table + 0.5:.2f}."
@@ -158,8 +163,8 @@ class Layout:
         (x0, y0, _), (x1, y1, _) = profile.placing.low, profile.placing.high
         x, y = np.meshgrid(np.linspace(x0, x1, 20), np.linspace(y0, y1, 20))
         points = np.column_stack([x.ravel(), y.ravel(), np.full(x.size, self._height)])
-        clouds = (self._cloud(np.array(joints)) for joints in views or [profile.home])
-        seen = np.any([cloud.project(points)[0] >= 0 for cloud in clouds if cloud], axis=0)
+        cameras = (self._camera_at(np.array(joints)) for joints in views or [profile.home])
+        seen = np.any([_in_view(points, pose, self._survey.picture) for pose in cameras], axis=0)
         text = f"the {'views cover' if views else 'camera covers'} {seen.mean():.0%} of placing"
         if seen.mean() >= COVERED:
             yield ok(text)
@@ -172,14 +177,7 @@ class Layout:
         )
 
 
-def _slope(cloud: Cloud) -> float:
-    """Degrees between the horizontal and the plane that most of the depth picture lies in."""
-    points = cloud.points(np.flatnonzero(cloud.depth)[::37])
-    points = points[np.abs(points[:, 2] - cloud.table) < 0.1]
-    ground = np.column_stack([points[:, :2], np.ones(len(points))])
-    random = np.random.default_rng(0)
-    triples = (random.choice(len(points), 3) for _ in range(60))
-    planes = (np.linalg.lstsq(ground[triple], points[triple, 2])[0] for triple in triples)
-    flat = max((np.abs(ground @ plane - points[:, 2]) < 0.004 for plane in planes), key=np.sum)
-    plane = np.linalg.lstsq(ground[flat], points[flat, 2])[0]
-    return math.degrees(math.atan(math.hypot(*plane[:2])))
+def _in_view(points: Array, camera: Array, picture: Picture) -> NDArray[np.bool_]:
+    rays = (points - camera[:3, 3]) @ camera[:3, :3] @ picture.intrinsics.T
+    edges = rays[:, 2:] * picture.depth.shape[::-1]
+    return np.asarray(((rays[:, :2] > 0) & (rays[:, :2] < edges)).all(axis=1))

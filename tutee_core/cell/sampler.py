@@ -101,8 +101,7 @@ class Sampler:
             self.hint = (
                 "too little of the marker shows; bring all of it into view"
                 if len(ids)
-                else "the marker is not in view; face it to the camera, 30 to 70 cm from it,"
-                " without glare"
+                else "no marker shows; face it to the camera, 30 to 70 cm away, without glare"
             )
             return None
         return Sample(

@@ -35,10 +35,11 @@ class Cloud:
         self.table = float(middle[2])
         # A calibration that is a degree out would lift one end of the table over ABOVE_TABLE.
         turn = Rotation.align_vectors([(0, 0, 1)], [normal])[0]
-        if turn.magnitude() > MAX_TILT:
-            reason = f"the table looks tilted by {np.degrees(turn.magnitude()):.0f} degrees"
+        self.tilt = float(turn.magnitude())
+        if self.tilt > MAX_TILT:
+            reason = f"the table looks tilted by {np.degrees(self.tilt):.0f} degrees"
             raise failure(Code.CAMERA, f"{reason}, so the camera's pose is probably wrong")
-        if turn.magnitude() > LEVEL:
+        if self.tilt > LEVEL:
             level = np.eye(4)
             level[:3, :3], level[:3, 3] = turn.as_matrix(), middle - turn.apply(middle)
             self._place(level @ camera_pose)
