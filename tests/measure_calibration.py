@@ -33,6 +33,5 @@ if __name__ == "__main__":
             runs = [measure(robot, cell, Path(folder), seed) for seed in range(10)]
         for name in runs[0]:
             values = np.array([run[name] for run in runs])
-            print(
-                f"{robot:<7}{name:<20}rms {np.sqrt(np.mean(values**2)):.2f}  worst {values.max():.2f}"
-            )
+            typical = np.sqrt(np.mean(values**2))
+            print(f"{robot:<7}{name:<20}rms {typical:.2f}  worst {values.max():.2f}")
