@@ -84,7 +84,12 @@ HARMLESS = {
         has(
             services={
                 f"/arm/{name}": [Offer("")]
-                for name in ("plan_kinematic_path", "apply_planning_scene")
+                for name in (
+                    "plan_kinematic_path",
+                    "apply_planning_scene",
+                    "get_planning_scene",
+                    "check_state_validity",
+                )
             }
         ),
     ),

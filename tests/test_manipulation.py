@@ -14,6 +14,7 @@ from tutee_core.motion.collision import ITSELF, Collisions
 from tutee_core.motion.paths import require_within_limits
 from tutee_core.motion.trajectory import Trajectory
 from tutee_core.planning import tasks
+from tutee_core.worlds.scene import Scene
 
 
 def test_it_clears_a_block_of_the_same_colour_off_the_one_it_wants(table):
@@ -201,3 +202,13 @@ def test_the_benchmark_fails_a_robot_that_takes_another_object(labeller):
 
     assert play(trial, labeller).faults == ()
     assert play(replace(trial, command="pick up the blue block"), labeller).wrong_object
+
+
+def test_no_finger_comes_down_on_a_handle_that_the_mug_hides(labeller):
+    mug = {"name": "a", "kind": "mug", "color": "grey", "at": (0.442, 0.291), "yaw": 42}
+    objects = Scene(objects=[mug])
+
+    assert (
+        play(Trial(objects, "pick up the mug", "held", objects.objects, None), labeller).faults
+        == ()
+    )

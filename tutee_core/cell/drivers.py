@@ -27,7 +27,7 @@ from tutee_core.perception.images import ImageError, RawImage, decode_colour, de
 
 ARM = "control_msgs/action/FollowJointTrajectory"
 GRIPPERS = "control_msgs/action/GripperCommand", "control_msgs/action/ParallelGripperCommand"
-MOVEIT = "plan_kinematic_path", "apply_planning_scene"
+MOVEIT = "get_planning_scene", "apply_planning_scene", "check_state_validity", "plan_kinematic_path"
 BENT = 5.0
 """Pixels by which distortion may shift a point."""
 _ALIGN = "Set camera.depth to depth aligned to colour; a RealSense needs align_depth.enable:=true."

@@ -61,6 +61,10 @@ class Cloud:
         )
         return np.where(seen, row * self.width + column, -1), depth
 
+    @property
+    def camera(self) -> Array:
+        return self._pose[:3, 3]
+
     def touches_edge(self, pixels: Pixels) -> bool:
         row, column = np.divmod(pixels, self.width)
         return bool(

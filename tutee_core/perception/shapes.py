@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -38,6 +40,22 @@ def measure(points: Array) -> Shape:
         )
     footprints = geometry.flatten(outline), geometry.flatten(body)
     return Shape(*footprints, float(bottom), float(top), float(floor), level)
+
+
+def with_hidden_handle(shape: Shape, camera: Array) -> Shape:
+    """A cup that shows no handle may have one behind it, where a finger must not come down."""
+    half = geometry.width(shape) / 2
+    if not geometry.hollow(shape) or geometry.roomy(shape) or geometry.radius(shape) > half + THIN:
+        return shape
+    middle = geometry.centre(shape)
+    away = np.arctan2(*(middle - camera[:2])[::-1])
+    behind = [middle + (half + THIN) * geometry.heading(away + side) for side in (-0.35, 0.35)]
+    return replace(
+        shape,
+        outline=geometry.flatten(
+            geometry.hull(np.vstack([geometry.polygon(shape.outline), behind]))
+        ),
+    )
 
 
 def _without_thin_parts(flat: Array, outline: Array) -> Array:

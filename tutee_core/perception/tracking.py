@@ -24,7 +24,7 @@ from tutee_core.motion.trajectory import Array
 from tutee_core.perception import segmentation
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.labels import Appearance
-from tutee_core.perception.shapes import measure
+from tutee_core.perception.shapes import measure, with_hidden_handle
 
 SAME_DEPTH, SAME_COLOUR = 0.004, 60
 NUDGED, ROLLED = 0.012, 0.09
@@ -64,7 +64,7 @@ class _Segment:
 
     @cached_property
     def shape(self) -> Shape:
-        return measure(self.points)
+        return with_hidden_handle(measure(self.points), self.cloud.camera)
 
     @property
     def worth(self) -> tuple[bool, float]:
