@@ -16,7 +16,7 @@ from tutee_core.clock import STOPPED, Interrupt
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code
 from tutee_core.motion.collision import Surroundings
-from tutee_core.motion.kinematics import LIMIT_MARGIN, Kinematics
+from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.routes import Objection, Query
 from tutee_core.motion.trajectory import Array
 from tutee_nodes.moveit_scene import MoveGroupService, MoveItScene
@@ -46,7 +46,7 @@ class MoveItRouter:
         self._planner = MoveGroupService(node, srv.GetMotionPlan, "plan_kinematic_path", moveit)
         self._judge = MoveGroupService(node, srv.GetStateValidity, "check_state_validity", moveit)
         self._group = moveit.group
-        self._one_turn = np.isclose(kinematics.high - kinematics.low, math.tau - 2 * LIMIT_MARGIN)
+        self._one_turn = np.array([name in kinematics.endless for name in self._profile.joints])
 
     def route(self, query: Query, interrupt: Interrupt) -> list[Array]:
         self._scene.show(query.surroundings, interrupt)
@@ -78,7 +78,7 @@ class MoveItRouter:
             self._scene.clear(overdue)
 
     def _stops(self, query: Query) -> list[Array]:
-        """MoveIt turns an endless joint the short way, and Tutee never takes one across ±π."""
+        """MoveIt turns an endless joint the short way, and Tutee keeps to the turn around home."""
         start, goal = query.start, query.goal
         for stops in (
             [start, goal],
@@ -125,7 +125,7 @@ class MoveItRouter:
         columns = [path.joint_names.index(name) for name in names]
         rows = np.array([point.positions for point in path.points])[:, columns]
         # A step across ±π must not be taken for a whole turn back, which nobody planned.
-        rows[:, self._one_turn] = np.unwrap(rows[:, self._one_turn], axis=0)
+        rows[:, self._one_turn] = np.unwrap(np.vstack([start, rows])[:, self._one_turn], axis=0)[1:]
         return rows
 
     def _state(self, joints: Array, gap: float) -> msg.RobotState:

@@ -63,10 +63,11 @@ def follow_camera(node: TuteeNode, profile: Profile, feed: CameraFeed) -> None:
 
 
 def follow_joints(node: Node, profile: Profile, joints: JointFeed) -> None:
-    def add(state: JointState) -> None:
-        joints.add(seconds(state.header.stamp), state.name, state.position)
+    def add(topic: str, state: JointState) -> None:
+        joints.add(seconds(state.header.stamp), state.name, state.position, topic)
 
-    node.create_subscription(JointState, profile.topics.joint_states, add, qos_profile_sensor_data)
+    for topic in set(profile.joint_topics.values()):
+        node.create_subscription(JointState, topic, partial(add, topic), qos_profile_sensor_data)
 
 
 class MatchedSubscription:

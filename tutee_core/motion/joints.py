@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -14,26 +14,37 @@ from tutee_core.messages import Code
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Profile
 
-GLANCE = 0.05
-"""Seconds over which a joint is watched to tell whether it is still."""
-STILL, FINGERS_STILL = 0.002, 0.0003
+GLANCE, FINGERS_GLANCE = 0.05, 0.2
+"""Seconds over which a joint is watched to tell whether it is still. Grippers report in steps."""
+STILL, FINGERS_STILL = 0.002, 0.0005
+SPACING = 0.01
+"""Samples closer than this are thinned, so that the past of a 1 kHz driver still spans seconds."""
 
 
 class JointFeed:
     """Merges `joint_states` by name: any order, and the gripper in messages of its own."""
 
-    def __init__(self, profile: Profile, clock: Clock) -> None:
-        self._profile, self._clock = profile, clock
+    def __init__(self, profile: Profile, clock: Clock, endless: Collection[str] = ()) -> None:
+        """The `endless` joints are read as within half a turn of home, wherever a driver wraps."""
+        self._profile, self._clock, self._topics = profile, clock, profile.joint_topics
+        self._centres = {name: profile.home[profile.joints.index(name)] for name in endless}
         self._history: dict[str, deque[tuple[float, float]]] = {
-            name: deque(maxlen=500) for name in (*profile.joints, profile.gripper.joint)
+            name: deque(maxlen=500) for name in self._topics
         }
         self._heard: dict[str, Stopwatch] = {}
 
-    def add(self, stamp: float, names: Sequence[str], positions: Sequence[float]) -> None:
+    def add(
+        self, stamp: float, names: Sequence[str], positions: Sequence[float], topic: str = ""
+    ) -> None:
+        """Given the `topic`, it passes over the joints that the profile reads from another."""
         heard = Stopwatch(self._clock)
         for name, position in zip(names, positions, strict=False):
-            if name in self._history and math.isfinite(position):
-                self._history[name].append((stamp, position))
+            if (
+                name in self._topics
+                and topic in ("", self._topics[name])
+                and math.isfinite(position)
+            ):
+                self._record(name, stamp, position)
                 self._heard[name] = heard
 
     @property
@@ -42,12 +53,13 @@ class JointFeed:
         return min(past[-1][0] if past else -math.inf for past in self._history.values())
 
     def require_fresh(self, seconds: float) -> None:
-        heard, topic = self._heard, self._profile.topics.joint_states
+        heard = self._heard
         if silent := [n for n in self._history if n not in heard or heard[n].elapsed > seconds]:
+            topic = self._topics[silent[0]]
             which = "the arm" if len(silent) > 2 else " or ".join(silent)
             raise failure(Code.STALE, f"I hear nothing about {which} on {topic}")
         for name, past in self._history.items():
-            if problem := clock_mismatch(topic, past[-1][0], heard[name].started):
+            if problem := clock_mismatch(self._topics[name], past[-1][0], heard[name].started):
                 raise failure(Code.CLOCK, problem)
 
     def arm(self, stamp: float | None = None) -> Array:
@@ -63,19 +75,29 @@ class JointFeed:
         return self.gap(stamp) < self._profile.gripper.empty
 
     def arm_still(self) -> bool:
-        return all(abs(self._change(name)) < STILL for name in self._profile.joints)
+        return all(abs(self._change(name, GLANCE)) < STILL for name in self._profile.joints)
 
     def fingers_still(self) -> bool:
         gripper = self._profile.gripper
-        return abs(gripper.gap(gripper.closed + self._change(gripper.joint))) < FINGERS_STILL
+        change = self._change(gripper.joint, FINGERS_GLANCE)
+        return abs(gripper.gap(gripper.closed + change)) < FINGERS_STILL
 
-    def _change(self, name: str) -> float:
+    def _record(self, name: str, stamp: float, position: float) -> None:
+        if (centre := self._centres.get(name)) is not None:
+            position = centre + math.remainder(position - centre, math.tau)
+        past = self._history[name]
+        if len(past) > 1 and 0 <= past[-1][0] - past[-2][0] < SPACING:
+            past[-1] = stamp, position
+        else:
+            past.append((stamp, position))
+
+    def _change(self, name: str, glance: float) -> float:
         """Over the last moment that was heard of. Nothing, once the joint has gone quiet."""
         past = self._history[name].copy()
         if not past or self._heard[name].elapsed > 10 * GLANCE:
             return 0.0
         stamp, latest = past[-1]
-        return latest - next((at for then, at in reversed(past) if stamp - then >= GLANCE), latest)
+        return latest - next((at for then, at in reversed(past) if stamp - then >= glance), latest)
 
     def _position(self, name: str, stamp: float | None) -> float:
         past = self._history[name]

@@ -54,6 +54,7 @@ class Kinematics:
         self.high = model.upperPositionLimit[self._arm] - LIMIT_MARGIN
         self.max_speed: Array = model.velocityLimit[self._columns] * profile.speed
         self.home = np.array(profile.home)
+        self.endless = description.endless
         for pose in (profile.home, *profile.camera.views):
             for index in np.flatnonzero((pose < self.low) | (pose > self.high)):
                 raise InputError(

@@ -73,9 +73,11 @@ class Description:
         self._require_names(profile)
         self.fingers = self._fingers(profile.gripper.joint)
         """Each joint of the gripper, as a multiplier of the profile's joint and an offset."""
+        self.endless = {n for n in profile.joints if self.joints[n].get("type") == "continuous"}
+        home = dict(zip(profile.joints, profile.home, strict=True))
         for name, joint in self.joints.items():
             if name in profile.joints or name in self.fingers:
-                _bound(name, joint)
+                _bound(name, joint, home.get(name, 0.0))
             else:
                 joint.set("type", "fixed")
                 for mimic in joint.findall("mimic"):
@@ -123,12 +125,12 @@ class Description:
         add(joint, "origin", xyz=" ".join(map(str, tool.xyz)), rpy=" ".join(map(str, tool.rpy)))
 
 
-def _bound(name: str, joint: Element) -> None:
-    """An endless joint is kept to one turn, since drivers wrap its angle there."""
+def _bound(name: str, joint: Element, home: float) -> None:
+    """An endless joint is kept to the turn around home, since drivers do not count its turns."""
     if joint.get("type") not in ("revolute", "prismatic", "continuous"):
         raise InputError(f"the joint '{name}' is {joint.get('type')} in the robot's description")
     if (limit := joint.find("limit")) is None:
         limit = ElementTree.SubElement(joint, "limit", effort="10", velocity="1")
     if joint.get("type") == "continuous":
         joint.set("type", "revolute")
-        limit.attrib |= {"lower": str(-math.pi), "upper": str(math.pi)}
+        limit.attrib |= {"lower": str(home - math.pi), "upper": str(home + math.pi)}

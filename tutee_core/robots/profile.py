@@ -71,6 +71,7 @@ class Gripper(Section):
     depth: PositiveFloat
     tip: float
     empty: PositiveFloat = 0.0015
+    squeeze: NonNegativeFloat = 0.0
 
     @model_validator(mode="after")
     def _moves(self) -> Self:
@@ -95,6 +96,7 @@ class Camera(Section):
 
 class Topics(Section):
     joint_states: Text = "joint_states"
+    gripper_states: str = ""
     tf: Text = "tf"
     tf_static: Text = "tf_static"
 
@@ -130,6 +132,7 @@ class Profile(Versioned):
     speed: Annotated[float, Field(gt=0, le=1)]
     acceleration: PositiveFloat
     tool_speed: PositiveFloat
+    tolerance: Annotated[float, Field(gt=0, le=0.1)] = 0.02
     workspace: Box
     placing: Box
     obstacles: tuple[Obstacle, ...] = ()
@@ -158,6 +161,12 @@ class Profile(Versioned):
     def domain(self) -> Domain:
         """The action description, with this robot's own actions."""
         return self._domain
+
+    @property
+    def joint_topics(self) -> dict[str, str]:
+        """The topic that each joint is read from, the gripper's included."""
+        arm, hand = self.topics.joint_states, self.topics.gripper_states
+        return dict.fromkeys(self.joints, arm) | {self.gripper.joint: hand or arm}
 
     @property
     def urdf_topic(self) -> str:
