@@ -60,7 +60,7 @@ class TuteeNode(Node):
             first = error.errors()[0]
             raise InputError(f"parameter {first['loc'][0]}: {first['msg'].lower()}") from None
 
-    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+    def every(self, seconds: float, callback: Callable[[], object]) -> None:
         """By the wall clock, so that it runs while a simulator's clock does not."""
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 

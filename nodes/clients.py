@@ -20,6 +20,8 @@ from tutee_nodes.convert import from_ros, to_ros
 
 DISCOVERY, LOOK, SCAN = 20.0, 120.0, 900.0
 """Seconds for a server to turn up, for a look with many new objects, and for a slow arm's scan."""
+_REASONS = ("error_string", "error_msg", "message")
+"""Where ros2_control, Nav2 and most others say why a goal failed."""
 
 
 def wait_until(done: threading.Event, seconds: float, interrupt: Interrupt) -> bool:
@@ -147,7 +149,8 @@ class SentGoal:
         self.result = future.result().result
         self.error = _complaint(self.result)
         if future.result().status != GoalStatus.STATUS_SUCCEEDED:
-            self.error = getattr(self.result, "error_string", self.error) or "it aborted the goal"
+            reasons = (getattr(self.result, field, "") for field in _REASONS)
+            self.error = next(filter(None, reasons), "it aborted the goal")
         self.done.set()
 
 

@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import importlib
+import threading
 from typing import Any
 
+import numpy as np
 from builtin_interfaces.msg import Duration
 from control_msgs.action import FollowJointTrajectory, GripperCommand, ParallelGripperCommand
 from control_msgs.msg import JointTolerance
 from rclpy.node import Node
 
 from tutee_core.clock import Interrupt
-from tutee_core.control.robot import ARRIVED, Goal
-from tutee_core.errors import InputError, refusal, suggest
+from tutee_core.control.robot import Goal
+from tutee_core.errors import InputError, refusal
 from tutee_core.messages import Code, Shape, Thing
 from tutee_core.motion.trajectory import Trajectory
 from tutee_core.robots.primitives import Primitive
 from tutee_core.robots.profile import Profile
+from tutee_nodes.base import TuteeNode
 from tutee_nodes.clients import Action, SentGoal, Service, action_type, require_server
 from tutee_nodes.convert import trajectory_to_ros
+from tutee_nodes.filling import filled
 
-PATH_TOLERANCE = 0.1
+PATH_TOLERANCE, TRAILING = 0.1, 0.25
+"""Radians that a joint may stray, or seconds that it may trail by if that is more: servos lag."""
 GRIPPERS = {
     f"control_msgs/action/{kind.__name__}": kind
     for kind in (GripperCommand, ParallelGripperCommand)
@@ -30,10 +35,14 @@ _ANYTHING = Thing("o1", "block", "red", Shape(_SQUARE, _SQUARE, 0.0, 0.1, 0.1))
 
 
 class RosControllers:
-    def __init__(self, node: Node, profile: Profile) -> None:
+    def __init__(self, node: TuteeNode, profile: Profile) -> None:
         self._node, self._profile = node, profile
         self._arm = Action(node, FollowJointTrajectory, profile.controller)
+        self._gripper_name = node.resolve_topic_name(profile.gripper.action)
         self._grippers: dict[str, Action] = {}
+        self._finding = threading.Lock()
+        # Ahead of need, since a server's answer is lost on a client that it has not yet discovered.
+        node.every(1.0, self._find_gripper)
         self._own = {
             name: _OwnServer(node, name, action) for name, action in profile.actions.items()
         }
@@ -45,22 +54,22 @@ class RosControllers:
             FollowJointTrajectory.Goal(trajectory=trajectory_to_ros(trajectory)),
             trajectory.joints,
         )
+        speeds = np.abs(np.diff(trajectory.positions, axis=0)).T / np.diff(trajectory.times)
         goal.path_tolerance = [
-            JointTolerance(name=name, position=PATH_TOLERANCE) for name in joints
+            JointTolerance(name=name, position=max(PATH_TOLERANCE, TRAILING * float(speed)))
+            for name, speed in zip(joints, speeds.max(axis=1), strict=True)
         ]
-        goal.goal_tolerance = [JointTolerance(name=name, position=ARRIVED) for name in joints]
+        arrived = self._profile.tolerance
+        goal.goal_tolerance = [JointTolerance(name=name, position=arrived) for name in joints]
         goal.goal_time_tolerance = Duration(sec=1)
         self.motion = self._arm.send(goal, interrupt=interrupt)
         return self.motion
 
     def grip(self, position: float, effort: float, interrupt: Interrupt) -> Goal:
-        gripper = self._profile.gripper
-        name = self._node.resolve_topic_name(gripper.action)
-        require_server(lambda: bool(action_type(self._node, name)), name, interrupt)
-        if (kind := action_type(self._node, name)) not in GRIPPERS:
+        gripper, name = self._profile.gripper, self._gripper_name
+        require_server(lambda: bool(self._find_gripper()), name, interrupt)
+        if (kind := self._find_gripper()) not in GRIPPERS:
             raise refusal(Code.CONTROLLER, f"{name} is a {kind}, and not {' or '.join(GRIPPERS)}")
-        if kind not in self._grippers:
-            self._grippers[kind] = Action(self._node, GRIPPERS[kind], name)
         goal = GRIPPERS[kind].Goal()
         if GRIPPERS[kind] is GripperCommand:
             goal.command.position, goal.command.max_effort = float(position), effort
@@ -71,6 +80,15 @@ class RosControllers:
 
     def call(self, action: str, fields: dict[str, Any], interrupt: Interrupt) -> Goal:
         return self._own[action].send(fields, interrupt)
+
+    def _find_gripper(self) -> str:
+        """Connect to it, and return its action's type. Empty until it has been seen."""
+        with self._finding:
+            # A process can have only one type under a name, so the first that fits is kept.
+            kind = next(iter(self._grippers), "") or action_type(self._node, self._gripper_name)
+            if kind in GRIPPERS and not self._grippers:
+                self._grippers[kind] = Action(self._node, GRIPPERS[kind], self._gripper_name)
+            return kind
 
 
 class _OwnServer:
@@ -91,32 +109,11 @@ class _OwnServer:
         else:
             self._client, self._request = Action(node, kind, action.server), kind.Goal
         try:
-            _fill(self._request(), action.fields([_ANYTHING] * len(action.parameters)))
-        except (ValueError, TypeError, AssertionError, OverflowError) as error:
+            filled(self._request(), action.fields([_ANYTHING] * len(action.parameters)))
+        except ValueError as error:
             raise InputError(
                 f"the request of the action '{name}' does not fit {action.type}: {error}"
             ) from None
 
     def send(self, fields: dict[str, Any], interrupt: Interrupt) -> Goal:
-        return self._client.send(_fill(self._request(), fields), interrupt=interrupt)
-
-
-def _fill(message: Any, fields: dict[str, Any]) -> Any:
-    known = message.get_fields_and_field_types()
-    for name, value in fields.items():
-        if name not in known:
-            raise ValueError(f"it has no field '{name}'; {suggest(str(name), known)}")
-        present = getattr(message, name)
-        if hasattr(present, "get_fields_and_field_types") != isinstance(value, dict):
-            raise ValueError(f"'{name}' is of the type {known[name]}")
-        if isinstance(value, dict):
-            _fill(present, value)
-        elif isinstance(present, bool) and not isinstance(value, bool):
-            raise ValueError(f"'{name}' must be true or false")
-        else:
-            setattr(
-                message,
-                name,
-                type(present)(value) if isinstance(present, float | int | str) else value,
-            )
-    return message
+        return self._client.send(filled(self._request(), fields), interrupt=interrupt)

@@ -13,7 +13,7 @@ from tutee import msg
 from tutee_core.control.executor import Executor
 from tutee_core.messages import Code, Status
 from tutee_core.robots.profile import Pendant
-from tutee_nodes.base import HEARTBEAT, LATEST, TuteeNode
+from tutee_nodes.base import HEARTBEAT, LATEST, QUEUED, TuteeNode
 
 REPORT_PERIOD = 1.0
 
@@ -27,8 +27,9 @@ class InterlockWiring:
         def on_stop(stop: Bool) -> None:
             interlock.hold("stop topic", "the stop topic is true" if stop.data else "")
 
-        # A subscription that gets a latched value hears nothing from a publisher that latches none.
-        for qos in (LATEST, qos_profile_sensor_data):
+        # A subscription that gets a latched value hears nothing from a publisher that latches none,
+        # and a reliable one nothing from a best-effort one. A best-effort one may lose the stop.
+        for qos in (LATEST, QUEUED, qos_profile_sensor_data):
             node.create_subscription(Bool, "stop", on_stop, qos)
             if pendant.running:
                 node.create_subscription(

@@ -50,7 +50,7 @@ class Executor:
         router: Router | None = None,
     ) -> None:
         self._profile, self._settings = kinematics.profile, settings
-        self.joints, self.halts = JointFeed(self._profile, clock), Halts()
+        self.joints, self.halts = JointFeed(self._profile, clock, kinematics.endless), Halts()
         self.interlock = Interlock(
             clock, settings.silence, settings.confirm and not settings.dry_run
         )
@@ -84,9 +84,8 @@ class Executor:
             )
         try:
             self._hands.placed_at = ()
-            return self._result(
-                self._run(goal, report, self.halts.interrupt(goal.utterance, cancelled))
-            )
+            interrupt = self.interlock.watching(self.halts.interrupt(goal.utterance, cancelled))
+            return self._result(self._run(goal, report, interrupt))
         finally:
             self._busy.release()
 

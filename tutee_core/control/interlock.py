@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tutee_core.clock import Clock, Stopwatch
+from tutee_core.clock import Clock, Interrupt, Stopwatch
 from tutee_core.errors import RequestError, refusal
 from tutee_core.messages import Code, Outcome, Status
 
@@ -20,11 +20,23 @@ class Interlock:
         self.silence, self.scale = silence, 1.0
         """The share of full speed that the pendant allows."""
         self._clock, self._latch = clock, FIRST_MOTION if latched else ""
+        self._latchings = 0, ""
         self._holds: dict[str, str] = {}
         self._beats: dict[str, tuple[Stopwatch, str]] = {}
 
     def latch(self, reason: str) -> None:
-        self._latch = reason
+        self._latch, self._latchings = reason, (self._latchings[0] + 1, reason)
+
+    def watching(self, interrupt: Interrupt) -> Interrupt:
+        """For one action: a latch ends it, even one that is cleared again before it is noticed."""
+        before = self._latchings
+
+        def check() -> None:
+            interrupt()
+            if (latest := self._latchings) != before:
+                raise RequestError(Outcome(Status.STOPPED, Code.HALTED, self._held() or latest[1]))
+
+        return check
 
     def hold(self, source: str, reason: str) -> None:
         """An empty reason ends this source's hold."""

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from tutee_core.clock import Clock, Interrupt, Stopwatch
+from tutee_core.clock import Clock, Interrupt, Stopwatch, never
 from tutee_core.control.interlock import Interlock
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code
@@ -17,11 +17,14 @@ from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import require_within_limits
 from tutee_core.motion.trajectory import Array, Trajectory
 
-ARRIVED = 0.02
-"""Radians from a goal at which a joint has arrived."""
 GRACE, GRIPPER_TIME, SETTLING = 2.0, 3.0, 0.3
+LAG = 1.0
+"""Seconds by which a driver's measurements may trail its controller's answer."""
+NEAR = 0.001
+"""Metres within which two gaps are the same."""
 BRAKING = 1.5
 """Seconds in which a cancelled goal must have ended, and the arm have come to rest."""
+UNCONFIRMED = "my last stop was not confirmed"
 
 
 class Goal(Protocol):
@@ -72,10 +75,12 @@ class Robot:
         def errors() -> Array:
             return np.asarray(np.abs(self.joints.arm() - trajectory.positions[-1]))
 
+        tolerance = self._kinematics.profile.tolerance
         if answered:
-            self._clock.wait(lambda: errors().max() < ARRIVED / 5, SETTLING)
+            self._clock.wait(lambda: errors().max() < tolerance / 5, SETTLING)
+            self._clock.wait(lambda: errors().max() < tolerance, LAG)
         halted = answered or self._halt(goal)
-        if halted and errors().max() < ARRIVED:
+        if halted and errors().max() < tolerance:
             return
         short = f"{trajectory.joints[errors().argmax()]} is {errors().max():.2f} rad from its goal"
         if not answered:
@@ -84,7 +89,7 @@ class Robot:
             code = Code.CONTROLLER
             what = f"gave up ({goal.error}), and" if goal.error else "reported success, but"
         # A protective stop looks like this, on an arm that has no other way to tell.
-        self._interlock.latch("the arm did not finish its last motion")
+        self._interlock.latch("the arm did not finish its last motion" if halted else UNCONFIRMED)
         raise failure(code, f"the arm's controller {what} {short}")
 
     def grip(self, gap: float, interrupt: Interrupt) -> float:
@@ -93,17 +98,16 @@ class Robot:
         A stall on an object can arrive as a success, an abort or nothing, so the result only ends
         the wait. A stop lets the fingers finish, since halting them could drop what they hold.
         """
-        self._check(interrupt)
-        goal = self._controllers.grip(
-            self._gripper.position(gap), self._gripper.effort, partial(self._check, interrupt)
-        )
-        self._clock.wait(lambda: goal.ended, GRIPPER_TIME)
-        # Some drivers answer at the first sign of a stall, and report their joint slowly.
-        ended = self._clock.now()
-        self._clock.wait(lambda: self.joints.stamp > ended, SETTLING)
-        self._clock.wait(self.joints.fingers_still, GRIPPER_TIME)
-        self.joints.require_fresh(self._interlock.silence)
-        return self.joints.gap()
+        gripper, before = self._gripper, self.joints.gap()
+        reached = self._move_fingers(gap, interrupt)
+        if reached < gap - 2 * NEAR < before:
+            # To a Franka Hand every narrowing is a grasp, which goes on until the fingers meet.
+            return self._move_fingers(gap, interrupt)
+        if gripper.squeeze and not gap and reached > max(gripper.empty, gripper.squeeze):
+            # It only presses harder, so it is part of the closing that a stop lets finish.
+            self._command_fingers(reached - gripper.squeeze, never)
+            return self.joints.gap()
+        return reached
 
     def call(
         self, action: str, fields: dict[str, Any], timeout: float, interrupt: Interrupt
@@ -115,6 +119,25 @@ class Robot:
             raise failure(Code.TIMEOUT, f"the server for {action} did not answer in {timeout:g} s")
         if goal.error:
             raise failure(Code.CONTROLLER, f"the server for {action} failed: {goal.error}")
+
+    def _move_fingers(self, gap: float, interrupt: Interrupt) -> float:
+        def near(other: float) -> bool:
+            return abs(self.joints.gap() - other) < NEAR
+
+        self._check(interrupt)
+        before = self.joints.gap()
+        self._command_fingers(gap, partial(self._check, interrupt))
+        # A Robotiq's controller can report a stall before the fingers have begun to move.
+        self._clock.wait(lambda: near(gap) or not near(before), LAG)
+        self._clock.wait(lambda: near(gap) or self.joints.fingers_still(), GRIPPER_TIME)
+        self.joints.require_fresh(self._interlock.silence)
+        return self.joints.gap()
+
+    def _command_fingers(self, gap: float, interrupt: Interrupt) -> None:
+        goal = self._controllers.grip(self._gripper.position(gap), self._gripper.effort, interrupt)
+        self._clock.wait(lambda: goal.ended, GRIPPER_TIME)
+        ended = self._clock.now()
+        self._clock.wait(lambda: self.joints.stamp > ended, SETTLING)
 
     def _await(self, goal: Goal, seconds: float, interrupt: Interrupt) -> bool:
         """Whether it ended in time. Time passes as slowly as the pendant makes the arm move."""
@@ -149,7 +172,7 @@ class Robot:
             self._clock.wait(lambda: halted() or since.elapsed > BRAKING, math.inf)
         finally:
             if not (confirmed := halted()):
-                self._interlock.latch("my last stop was not confirmed")
+                self._interlock.latch(UNCONFIRMED)
         return confirmed
 
     def _check(self, interrupt: Interrupt) -> None:
