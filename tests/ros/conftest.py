@@ -1,14 +1,11 @@
-import itertools
 import os
 from contextlib import ExitStack
 from unittest import mock
 
 import pytest
 
-from tests.ros.graphs import Graph
+from tests.ros.graphs import NAMESPACES, Graph
 from tutee_nodes.runner.isolation import PrivateDomain
-
-NAMESPACES = (f"/test{number}" for number in itertools.count())
 
 
 @pytest.fixture(scope="package", autouse=True)

@@ -1,3 +1,4 @@
+import itertools
 import os
 import time
 from queue import SimpleQueue
@@ -7,6 +8,7 @@ from tutee_nodes.runner.link import Link
 from tutee_nodes.runner.processes import Processes
 
 PATIENCE = 180
+NAMESPACES = (f"/test{number}" for number in itertools.count())
 
 
 def eventually(condition):
