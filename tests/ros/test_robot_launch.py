@@ -8,6 +8,7 @@ from sensor_msgs.msg import JointState
 
 from tests.ros.graphs import PATIENCE, eventually
 from tests.ros.test_launch import launched
+from tests.ros.test_run import TUTEE
 from tutee_nodes.graph import NodeSpec
 
 pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="needs ros2 on PATH")
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="needs ros2 on 
 def chat(*lines):
     typed = "".join(f"{line}\n" for line in lines)
     return subprocess.run(
-        ["tutee", "chat"], input=typed, capture_output=True, text=True, timeout=2 * PATIENCE
+        [TUTEE, "chat"], input=typed, capture_output=True, text=True, timeout=2 * PATIENCE
     ).stdout
 
 
