@@ -203,10 +203,10 @@ def test_an_endless_joint_is_not_turned_through_half_a_turn(node, robot_file, tm
     moveit = MoveGroup(node, PANDA)
     moveit.endless, moveit.stops = {"panda_joint7"}, lambda *ends: ends
     arm = Arm(node, load_profile(robot_file("extends: panda\nurdf: endless.urdf")))
-    arm.home, arm.over = np.r_[arm.home[:-1], 2.8], np.r_[arm.over[:-1], -2.8]
+    arm.home, arm.over = np.r_[arm.home[:-1], 3.6], np.r_[arm.over[:-1], -2.0]
 
     wrist = np.vstack(arm.sweep())[:, -1]
-    assert (wrist[0], wrist[-1]) == pytest.approx((2.8, -2.8))
+    assert (wrist[0], wrist[-1]) == pytest.approx((3.6, -2.0))
     assert (np.diff(wrist) < 1e-9).all()
 
 
