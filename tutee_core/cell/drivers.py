@@ -95,13 +95,17 @@ def check_joints(survey: Survey) -> Iterator[Finding]:
     if not heard:
         yield skipped("joint states")
         return
-    topic, problems = survey.full(profile.topics.joint_states), []
+    topics = {name: survey.full(topic) for name, topic in profile.joint_topics.items()}
+    problems = []
     spare = sorted(heard.keys() - {*profile.joints, gripper.joint})
-    merge = f"Have the gripper's driver publish to {topic} too, or set gripper.joint."
+    merge = (
+        f"Have the gripper's driver publish to {topics[gripper.joint]} too, or set gripper.joint."
+    )
     for key, names, otherwise in (
         ("joints", profile.joints, "Set joints in the profile, or choose another --robot."),
         ("gripper.joint", (gripper.joint,), merge),
     ):
+        topic = topics[names[0]]
         if missing := [name for name in names if name not in heard]:
             close = [other for name in missing for other in _renamed(name, spare)]
             fix = f"It has {', '.join(spare)}. {otherwise}" if spare else otherwise
@@ -118,7 +122,8 @@ def check_joints(survey: Survey) -> Iterator[Finding]:
         )
         fix = "Set gripper.open and gripper.closed to what it reads at its two ends."
         problems.append(fault(text, fix))
-    yield from problems or [ok(f"all {len(profile.joints)} and the gripper's are on {topic}")]
+    where = " and ".join(dict.fromkeys(topics.values()))
+    yield from problems or [ok(f"all {len(profile.joints)} and the gripper's are on {where}")]
 
 
 def _renamed(name: str, spare: Sequence[str]) -> list[str]:

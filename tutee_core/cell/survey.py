@@ -145,10 +145,15 @@ class _Joints(JointFeed):
         super().__init__(survey.profile, clock)
         self._survey = survey
 
-    def add(self, stamp: float, names: Sequence[str], positions: Sequence[float]) -> None:
-        super().add(stamp, names, positions)
-        self._survey.positions.update(zip(names, positions, strict=False))
-        self._survey.heard(self._profile.topics.joint_states, stamp)
+    def add(
+        self, stamp: float, names: Sequence[str], positions: Sequence[float], topic: str = ""
+    ) -> None:
+        super().add(stamp, names, positions, topic)
+        topic = topic or self._profile.topics.joint_states
+        here = [name for name in names if self._topics.get(name, topic) == topic]
+        measured = zip(names, positions, strict=False)
+        self._survey.positions.update((name, at) for name, at in measured if name in here)
+        self._survey.heard(topic, stamp)
         for name in (self._profile.joints[0], self._profile.gripper.joint):
-            if name in names:  # The arm and the gripper may have a driver each, with its own clock.
-                self._survey.heard(f"{self._profile.topics.joint_states} ({name})", stamp)
+            if name in here:  # The arm and the gripper may have a driver each, with its own clock.
+                self._survey.heard(f"{topic} ({name})", stamp)

@@ -60,6 +60,10 @@ def check_topics(survey: Survey) -> Iterator[Finding]:
         Wanted(camera.depth, "camera.depth", IMAGE, aligned),
     ):
         yield absence(survey, topic) or _flow(survey, topic)
+    if name := survey.profile.topics.gripper_states:
+        kind = "sensor_msgs/msg/JointState"
+        hand = Wanted(name, "topics.gripper_states", kind, "Start the gripper's driver")
+        yield absence(survey, hand) or _flow(survey, hand)
     info = Wanted(camera.info, "camera.info", "sensor_msgs/msg/CameraInfo", driver)
     if problem := absence(survey, info):
         yield problem
@@ -119,7 +123,8 @@ def check_clocks(survey: Survey) -> Iterator[Finding]:
         survey.full(topic): timed
         for topic, arrivals in survey.arrivals.items()
         # A simulated clock reads 0 until its first message.
-        if topic != survey.profile.topics.joint_states and (timed := [a for a in arrivals if a.now])
+        if topic not in survey.profile.joint_topics.values()
+        and (timed := [a for a in arrivals if a.now])
     }
     if not streams:
         yield skipped("joint states or pictures")
