@@ -18,8 +18,8 @@ from tutee_core.errors import check, failure
 from tutee_core.messages import Belief, Cancelled, Code, Event, Outcome, Report, Words
 from tutee_nodes.convert import from_ros, to_ros
 
-DISCOVERY, LOOK, SCAN = 20.0, 120.0, 900.0
-"""Seconds for a server to turn up, for a look with many new objects, and for a slow arm's scan."""
+DISCOVERY, LOOK = 20.0, 120.0
+"""Seconds for a server to turn up, and for a look that has many new objects to label."""
 _REASONS = ("error_string", "error_msg", "message")
 """Where ros2_control, Nav2 and most others say why a goal failed."""
 
@@ -104,10 +104,10 @@ class Observer(Service):
     """Asks the decision node to look."""
 
     def __init__(self, node: Node) -> None:
-        super().__init__(node, srv.Observe, "observe", SCAN)
+        super().__init__(node, srv.Observe, "observe", LOOK + DISCOVERY)
 
-    def observe(self, words: Words, interrupt: Interrupt, utterance: int = 0) -> Belief:
-        request = to_ros(words, srv.Observe.Request(utterance=utterance))
+    def observe(self, words: Words, interrupt: Interrupt) -> Belief:
+        request = to_ros(words, srv.Observe.Request())
         return from_ros(Belief, self(request, interrupt).belief)
 
 

@@ -66,4 +66,4 @@ def test_input_that_ends_on_a_question_gets_a_result():
     chat.play(0, "a")
     chat.turns.heard(Event(EventKind.WAITING, name="choice", utterance=1))
     chat.turns.ended()
-    assert chat.log[-1] == "RESULT"
+    assert chat.log[-3:] == ["never mind", "SAID", "RESULT"]

@@ -61,7 +61,8 @@ class Manipulation:
         self.placed_at: tuple[float, ...] = ()
 
     def run(self, step: Literal, job: Job) -> None:
-        if self._robot.joints.empty():
+        joints = self._robot.joints
+        if self.hold and (joints.empty() or joints.gap() > self.hold.grasp.gap - PLAY / 4):
             self.hold = None
         if step.name == LOOK:
             self._look(step, job)
@@ -103,12 +104,19 @@ class Manipulation:
         self._hover(approach, job, [thing], ignore)
         self._open(approach.spot.gap, job)
         self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
-        if self._robot.grip(0.0, job.interrupt) < self._profile.gripper.empty:
+        hold = Hold(thing.id, thing.shape, approach.spot)
+        try:
+            gap = self._robot.grip(0.0, job.interrupt)
+        except RequestError as error:
+            if error.outcome.code == Code.STALE:  # The fingers may have closed unheard.
+                self.hold = hold
+            raise
+        if gap < self._profile.gripper.empty:
             self._open(approach.spot.gap, job)
             raise failure(Code.MISSED, f"my fingers closed without the {thing.name} between them")
-        if self._robot.joints.gap() > approach.spot.gap - PLAY / 4:
+        if gap > approach.spot.gap - PLAY / 4:
             raise failure(Code.CONTROLLER, "the gripper did not close")
-        self.hold = Hold(thing.id, thing.shape, approach.spot)
+        self.hold = hold
 
     def _place_on(self, hold: Hold, support: str, job: Job) -> None:
         placements, name = self._placements(hold, job.belief), job.belief.name(hold.id)

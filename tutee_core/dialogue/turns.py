@@ -62,6 +62,7 @@ class Turns:
     def ended(self) -> None:
         """Call when it is idle and no more lines will come."""
         if self._waiting and self._waiting.name != "command":
+            self._robot.tell("never mind")  # A launched robot would take a later yes as the answer.
             reason = "the input ended before my question was answered"
             self._display.show(Event(EventKind.SAID, f"I did nothing: {reason}."))
             self._display.show(Event(EventKind.RESULT, reason, Code.STOPPED, Status.STOPPED))
