@@ -78,7 +78,11 @@ class Files:
         if parent.strip().lower() not in shipped():
             file, folder = Path(parent).expanduser(), self.profile.parent.resolve()
             parent = os.path.relpath(file.parent.resolve() / file.name, folder)
-        values = {"extends": parent, "camera": {"mount": mount.model_dump(mode="json")}}
+        values = {
+            "version": 1,
+            "extends": parent,
+            "camera": {"mount": mount.model_dump(mode="json")},
+        }
         text = yaml.safe_dump(values, default_flow_style=None, sort_keys=False, allow_unicode=True)
         heading = "".join(f"# {line}\n" for line in comment.splitlines())
         create(self.profile, (heading + text).encode())
