@@ -156,3 +156,12 @@ def test_a_calibration_that_is_a_little_out_leaves_the_table_level(shot, look):
     assert look(*pictures, askew=1.5).keys() == {"red block", "blue block"}
     with pytest.raises(RequestError, match="tilted by 8 degrees"):
         look(*pictures, askew=8)
+
+
+def test_depth_with_some_noise_gives_the_same_objects(shot, look):
+    *_, colour, depth = shot
+    noisy = (depth + np.random.default_rng(0).normal(0, 2, depth.shape)) / 1000
+
+    seen = look(raw(colour, "rgb8"), raw(noisy.astype("f4"), "32FC1"))
+    assert seen.keys() == {"red block", "blue block"}
+    assert seen["red block"] == pytest.approx((0.5, 0.15, 0.04), abs=0.003)

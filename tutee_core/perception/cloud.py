@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
@@ -20,6 +21,8 @@ Pixels = NDArray[np.intp]
 
 ABOVE_TABLE = 0.003
 LEVEL, MAX_TILT = np.radians((0.05, 4))
+CLEAN = 0.0006
+"""Depth with no more noise than this, in metres, is used as it is."""
 BEYOND_REACH = 0.4
 """How far outside the workspace objects are still noticed, so that it can say they are too far."""
 
@@ -31,7 +34,10 @@ class Cloud:
         self.depth = picture.depth.ravel()
         self.colour = picture.colour.reshape(-1, 3)
         self._place(camera_pose)
-        middle, normal = self._find_table()
+        middle, normal, noise = self._find_table()
+        if noise > CLEAN:  # Smooth it, but not across the steps at objects' edges.
+            smooth = cv2.bilateralFilter(picture.depth, 7, 5 * noise, 2.5).astype(np.float32)
+            self.picture, self.depth = replace(picture, depth=smooth), smooth.ravel()
         self.table = float(middle[2])
         # A calibration that is a degree out would lift one end of the table over ABOVE_TABLE.
         turn = Rotation.align_vectors([(0, 0, 1)], [normal])[0]
@@ -98,8 +104,8 @@ class Cloud:
     def _place(self, pose: Array) -> None:
         self._pose, self._to_base = pose, pose[:3, :3] @ np.linalg.inv(self.picture.intrinsics)
 
-    def _find_table(self) -> tuple[Array, Array]:
-        """A point and a normal of the plane that grows out of the commonest height."""
+    def _find_table(self) -> tuple[Array, Array, float]:
+        """The plane that grows out of the commonest height: a point, a normal, and its noise."""
         points = self.points(np.flatnonzero(self.depth)[::97])
         points = points[self._near_workspace(points, 0.1)]
         if len(points) < 20:
@@ -109,7 +115,12 @@ class Cloud:
         for band in (0.015, 0.01, 0.005, 0.003, 0.002):
             if len(near := points[np.abs((points - middle) @ normal) < band]) >= 20:
                 middle, normal = near.mean(axis=0), np.linalg.eigh(np.cov(near.T))[1][:, 0]
-        return middle, normal * np.sign(normal[2])
+        off = np.abs((points - middle) @ normal)
+        return (
+            middle,
+            normal * np.sign(normal[2]),
+            1.5 * float(np.median(off[off <= max(0.01, off.min())])),
+        )
 
     def _near_workspace(self, points: Array, margin: float) -> NDArray[np.bool_]:
         low, high = np.array(self._workspace.low[:2]), np.array(self._workspace.high[:2])
