@@ -17,7 +17,7 @@ def wire(message):
     "text", ["put every block except the red one in the bowl by the mug", "the left one", "é🤖"]
 )
 def test_an_intent_survives_the_wire(text):
-    intent = Parser(load_vocabulary()).parse(Utterance(3, text))
+    intent = Parser(load_vocabulary(), {}).parse(Utterance(3, text))
     assert convert.intent_from_ros(wire(convert.intent_to_ros(intent))) == intent
 
 

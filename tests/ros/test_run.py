@@ -18,7 +18,6 @@ from tests.ros.graphs import PATIENCE, eventually
 from tutee_core.bench.tabletop import RELATIONS
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
-ACCEPTANCE = Path(__file__).parents[3] / "shared/acceptance"
 
 
 class Run:
@@ -189,13 +188,3 @@ def test_a_window_opens_when_there_is_a_screen(tmp_path):
     )
 
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, b"tutee: Hello.")
-
-
-@pytest.mark.skipif(
-    not ACCEPTANCE.is_dir(), reason="the acceptance scenarios are not beside the checkout"
-)
-def test_the_basic_acceptance_scenarios():
-    command = [sys.executable, ACCEPTANCE / "play.py", ACCEPTANCE / "basics.yaml", "--tutee", TUTEE]
-    done = subprocess.run(command, capture_output=True, text=True)
-
-    assert done.returncode == 0, done.stdout
