@@ -14,23 +14,22 @@ from std_msgs.msg import Header, String
 from tf2_msgs.msg import TFMessage
 
 from tutee_core.robots.description import simulated_urdf
-from tutee_core.worlds.camera import RgbdCamera
-from tutee_core.worlds.optics import FRAME
-from tutee_core.worlds.simulator import Simulator
+from tutee_core.worlds.optics import FRAME, HEIGHT, WIDTH, Pictures, optics
+from tutee_core.worlds.simulation import Simulation
 from tutee_nodes.base import LATEST
 from tutee_nodes.convert import time_to_ros
 
 
 class SimSensors:
-    def __init__(self, node: Node, simulator: Simulator) -> None:
-        self._simulator, self.camera, profile = simulator, RgbdCamera(simulator), simulator.profile
+    def __init__(self, node: Node, simulator: Simulation) -> None:
+        self._simulator, profile, lens = simulator, simulator.profile, optics(simulator.profile)
         self._clock = node.create_publisher(Clock, "/clock", 1)
         self._joints = node.create_publisher(JointState, profile.topics.joint_states, 5)
         self._tf = node.create_publisher(TFMessage, profile.topics.tf, 5)
         self._colour = node.create_publisher(Image, profile.camera.color, 2)
         self._depth = node.create_publisher(Image, profile.camera.depth, 2)
         self._info = node.create_publisher(CameraInfo, profile.camera.info, 2)
-        mount = self.camera.optics.mount
+        mount = lens.mount
         fixed = TFMessage(
             transforms=[_transform(self._header(mount.frame), FRAME, mount.xyz, mount.xyzw)]
         )
@@ -39,16 +38,17 @@ class SimSensors:
         node.create_publisher(String, profile.urdf_topic or "robot_description", LATEST).publish(
             urdf
         )
-        (width, height), matrix = self.camera.size, self.camera.optics.intrinsics.tolist()
+        matrix = lens.intrinsics.tolist()
         self._calibration = CameraInfo(
-            width=width,
-            height=height,
+            width=WIDTH,
+            height=HEIGHT,
             distortion_model="plumb_bob",
             d=[0.0] * 5,
             k=[value for row in matrix for value in row],
             r=[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
             p=[value for row in matrix for value in (*row, 0.0)],
         )
+        self._pictures: Pictures | None = None
         self._images: list[Image] = []
 
     def publish_state(self) -> None:
@@ -65,9 +65,10 @@ class SimSensors:
         ]
         self._tf.publish(TFMessage(transforms=links))
 
-    def publish_pictures(self) -> None:
-        if self.camera.outdated or not self._images:
-            colour, depth = self.camera.render()
+    def publish_pictures(self, pictures: Pictures) -> None:
+        """A camera hands over the same object for as long as nothing has moved."""
+        if pictures is not self._pictures:
+            colour, depth = self._pictures = pictures
             self._images = [_image(colour, "rgb8"), _image(depth, "16UC1")]
         header = self._header(FRAME)
         for publisher, message in zip(

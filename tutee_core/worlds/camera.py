@@ -9,12 +9,10 @@ from numpy.typing import NDArray
 
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.engine import mujoco
-from tutee_core.worlds.optics import HEIGHT, WIDTH, optics
+from tutee_core.worlds.optics import HEIGHT, STILL, WIDTH, optics
 from tutee_core.worlds.simulator import Simulator
 
 Colour = NDArray[np.uint8]
-STILL = 1e-4
-"""Less motion than this, in metres or radians, changes no pixel."""
 
 
 class View:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
 from tutee_core.errors import refusal
 from tutee_core.messages import Code
 from tutee_core.worlds.scene import SceneObject
-
-if TYPE_CHECKING:
-    from tutee_core.worlds.simulator import Simulator
+from tutee_core.worlds.simulation import Simulation
 
 USAGE = "use /sim move NAME X Y, /sim remove NAME or /sim add NAME COLOR KIND X Y"
 
@@ -45,7 +42,7 @@ def parse_edit(line: str) -> SimEdit:
     raise refusal(Code.INVALID, USAGE)
 
 
-def apply_edit(edit: SimEdit, simulator: Simulator) -> None:
+def apply_edit(edit: SimEdit, simulator: Simulation) -> None:
     at = edit.x, edit.y
     try:
         match edit.operation:

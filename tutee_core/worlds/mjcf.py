@@ -85,7 +85,7 @@ def _numbers(element: Element | None, key: str, default: str = "0 0 0") -> list[
     return [float(x) for x in (default if element is None else element.get(key, default)).split()]
 
 
-def _placement(element: Element) -> Geom:
+def placement(element: Element) -> Geom:
     origin = element.find("origin")
     turn = Rotation.from_euler("xyz", _numbers(origin, "rpy"))
     return {"pos": _numbers(origin, "xyz"), "quat": turn.as_quat(scalar_first=True)}
@@ -106,9 +106,9 @@ def _parts(file: Path) -> tuple[Geom, ...]:
     )
 
 
-def _shapes(element: Element) -> Iterator[Geom]:
+def shapes(element: Element) -> Iterator[Geom]:
     """The geoms for a URDF's `collision` or `visual`."""
-    shape, geom = _child(element, "geometry/*"), _placement(element)
+    shape, geom = _child(element, "geometry/*"), placement(element)
     if (colour := element.find("material/color")) is not None:
         geom["rgba"] = _numbers(colour, "rgba")
     if shape.tag == "mesh":
@@ -145,8 +145,7 @@ class _Model:
         prop = PROPS[item.kind]
         body = _add(_child(self.root, "worldbody"), "body", name=name)
         _add(body, "freejoint")
-        inertia = prop.mass * (3 * prop.radius**2 + prop.height**2) / 12
-        centre = (0, 0, prop.height * (0.5 if item.kind in ("block", "ball") else 0.35))
+        centre, inertia = (0, 0, prop.balance), prop.inertia
         _add(body, "inertial", mass=prop.mass, pos=centre, diaginertia=(inertia,) * 3)
         for geom in prop.geoms:
             self._add_geom(body, {"rgba": (*rgb(item.color), 1), **geom})
@@ -167,7 +166,7 @@ class _Model:
     ) -> None:
         link = self._urdf.links[name]
         body = _add(
-            parent, "body", name=name, gravcomp=1, **({} if joint is None else _placement(joint))
+            parent, "body", name=name, gravcomp=1, **({} if joint is None else placement(joint))
         )
         if joint is not None and joint.get("type") != "fixed":
             finger = joint.attrib["name"] in self._urdf.fingers
@@ -197,11 +196,11 @@ class _Model:
         if finger:
             solid |= {"condim": 4, "friction": (1.2, 0.01, 0)}
         for collision in link.findall("collision"):
-            yield from (geom | solid for geom in _shapes(collision))
+            yield from (geom | solid for geom in shapes(collision))
         for visual in (
             (link.findall("visual") or link.findall("collision")) if self._detailed else ()
         ):
-            yield from (geom | VISUAL | {"group": DETAILED_ARM} for geom in _shapes(visual))
+            yield from (geom | VISUAL | {"group": DETAILED_ARM} for geom in shapes(visual))
 
     def _add_joint(self, body: Element, joint: Element) -> None:
         name, limit, driver = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Pose, Profile
@@ -14,6 +15,10 @@ WIDTH, HEIGHT = 848, 480
 ACROSS_THE_TABLE = {"xyz": (1, 0, 0.85), "rpy": (-2.663948, 0, 1.570796)}
 NARROW, WIDE = 790.0, 617.0
 """Focal lengths in pixels. The wide one, for a camera that the profile places, spans 69 degrees."""
+Pictures = tuple[NDArray[np.uint8], NDArray[np.uint16]]
+"""RGB, and depth in millimetres with 0 for nothing."""
+STILL = 1e-4
+"""Less motion than this, in metres or radians, changes no pixel."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 
-from tutee_core.worlds.simulator import Simulator
+from tutee_core.worlds.simulation import Simulation
 
 GRACE, MAX_LAG = 1.0, 0.1
 
@@ -16,7 +16,7 @@ class Pacer:
     Even then the first second of a request's motion takes a second, so that a stop arrives in time.
     """
 
-    def __init__(self, simulator: Simulator, fast: bool) -> None:
+    def __init__(self, simulator: Simulation, fast: bool) -> None:
         self._simulator, self._fast = simulator, fast
         self._offset, self._slow_until = time.monotonic() - simulator.time, math.inf
 

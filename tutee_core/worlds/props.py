@@ -29,6 +29,19 @@ class Prop:
     """Of a circle about the origin that holds all of it."""
     mass: float
     geoms: tuple[Geom, ...]
+    weighted: float = 0.35
+    """The share of its height at which its mass is centred."""
+    floor: tuple[float, float] = (0, 0)
+    """The radius and the height of the flat part inside it."""
+
+    @property
+    def balance(self) -> float:
+        return self.height * self.weighted
+
+    @property
+    def inertia(self) -> float:
+        """About any axis."""
+        return self.mass * (3 * self.radius**2 + self.height**2) / 12
 
 
 def _ring(radius: float, height: float, angle: float) -> tuple[float, float, float]:
@@ -78,14 +91,16 @@ def _vessel(outside: Outline, thickness: float, floor: float) -> tuple[Geom, ...
 
 
 def _block() -> Prop:
-    return Prop(0.04, 0.029, 0.05, ({"type": "box", "size": (0.02,) * 3, "pos": (0, 0, 0.02)},))
+    return Prop(
+        0.04, 0.029, 0.05, ({"type": "box", "size": (0.02,) * 3, "pos": (0, 0, 0.02)},), 0.5
+    )
 
 
 def _ball() -> Prop:
     # Rolling friction as of a soft rubber ball, so that it comes to rest.
     soft = {"condim": 6, "friction": (1, 0.01, 0.004)}
     sphere = {"type": "sphere", "size": (0.025,), "pos": (0, 0, 0.025), **soft}
-    return Prop(0.05, 0.025, 0.04, (sphere,))
+    return Prop(0.05, 0.025, 0.04, (sphere,), 0.5)
 
 
 def _can() -> Prop:
@@ -126,7 +141,7 @@ def _bowl() -> Prop:
     inside = [(0.075, 0.046), (0.074, 0.036), (0.071, 0.027), (0.0665, 0.018), (0.061, 0.012)]
     floor = [(0.053, 0.008), (0.044, 0.0062), (0.03, 0.006), (0, 0.006)]
     look = _turned([(0, 0), *outside, (0.0775, 0.0475), *inside, *floor])
-    return Prop(0.046, 0.08, 0.15, (look, *_vessel(outside, 0.005, 0.006)[1:]))
+    return Prop(0.046, 0.08, 0.15, (look, *_vessel(outside, 0.005, 0.006)[1:]), floor=(0.05, 0.006))
 
 
 def _plate() -> Prop:
@@ -138,7 +153,7 @@ def _plate() -> Prop:
         _cylinder(0.066, 0, 0.007, **SOLID),
         *_wall([(0.073, 0.006), (0.078, 0.014), (0.09, 0.017)], 0.01),
     )
-    return Prop(0.017, 0.09, 0.25, geoms)
+    return Prop(0.017, 0.09, 0.25, geoms, floor=(0.063, 0.007))
 
 
 def _tray() -> Prop:
@@ -153,7 +168,7 @@ def _tray() -> Prop:
             ((half, wall, height), (0, side, height)),
         ]
     geoms += [{"type": "box", "size": size, "pos": pos, **SOLID} for size, pos in boxes]
-    return Prop(2 * height, 0.122, 0.15, tuple(geoms))
+    return Prop(2 * height, 0.122, 0.15, tuple(geoms), floor=(0.08, 0.007))
 
 
 PROPS = {

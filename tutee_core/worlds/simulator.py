@@ -4,43 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from tutee_core.errors import refusal, suggest
-from tutee_core.messages import Code
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.description import TOOL
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.engine import mujoco
 from tutee_core.worlds.props import PROPS
-from tutee_core.worlds.scene import MAX_OBJECTS, Scene, SceneObject
-from tutee_core.worlds.servos import ArmServo, Command, GripperServo
-
-PERIOD = 0.01
-"""Simulated seconds in one `step`."""
+from tutee_core.worlds.scene import Scene, SceneObject
+from tutee_core.worlds.simulation import PERIOD, Link, Simulation, Truth
 
 
-@dataclass(frozen=True)
-class Truth:
-    """For judging a run. The robot never sees it."""
-
-    centres: dict[str, tuple[float, ...]]
-    held: str
-
-
-class Simulator:
+class Simulator(Simulation):
     model: Any = None
     data: Any = None
 
     def __init__(self, profile: Profile, scene: Scene, detailed: bool = False) -> None:
-        self.profile, self._detailed = profile, detailed
-        self.objects: list[SceneObject] = []
-        self.arm = ArmServo(profile.joints, np.array(profile.home))
-        self.gripper = GripperServo(profile.gripper.stroke / 2)
+        super().__init__(profile)
+        self._detailed = detailed
         self._build(list(scene.objects))
         self.joint_names = [self.model.joint(index).name for index in range(self._robot_size)]
         driven = (*profile.joints, profile.gripper.joint)
@@ -64,21 +48,14 @@ class Simulator:
     def time(self) -> float:
         return float(self.data.time)
 
-    @property
-    def busy(self) -> bool:
-        """Whether a controller is working on a goal."""
-        return self.arm.active or self.gripper.active
-
     def joint_states(self) -> tuple[Array, Array]:
-        """Positions and velocities, in the order of `joint_names`."""
         return self.data.qpos[: self._robot_size].copy(), self.data.qvel[: self._robot_size].copy()
 
     @property
     def finger_position(self) -> float:
         return float(self.data.qpos[self._finger])
 
-    def links(self) -> Iterator[tuple[str, str, list[float], list[float]]]:
-        """For each link: its parent, its name, and its position and x, y, z, w in the parent."""
+    def links(self) -> Iterator[Link]:
         base, inverse = self.model.body(self.profile.base_frame).id, np.empty(4)
         for body in np.flatnonzero(self.model.body_rootid == base)[1:]:
             child, parent = self.data.body(body), self.data.body(self.model.body_parentid[body])
@@ -89,13 +66,9 @@ class Simulator:
             mujoco.mju_mulQuat(turn, inverse, child.xquat)
             yield parent.name, child.name, offset.tolist(), turn[[1, 2, 3, 0]].tolist()
 
-    def grip(self, position: float, effort: float) -> Command:
-        """Command the gripper's joint. An effort of zero means the profile's."""
-        gripper = self.profile.gripper
-        effort = (effort if effort > 0 else gripper.effort) * mjcf.lever(self.profile)
+    def _limit_grip(self, force: float) -> None:
+        effort = force * mjcf.lever(self.profile)
         self.model.actuator_forcerange[self._finger_motor] = (-effort, effort)
-        gap = min(max(gripper.gap(position), 0), gripper.stroke)
-        return self.gripper.move(gap / 2, gripper.gap(self.finger_position) / 2)
 
     def step(self) -> None:
         data, gripper = self.data, self.profile.gripper
@@ -122,23 +95,12 @@ class Simulator:
                 held = item.name
         return Truth(centres, held)
 
-    def find(self, name: str) -> SceneObject:
-        for item in self.objects:
-            if item.name == name:
-                return item
-        names = (item.name for item in self.objects)
-        raise refusal(Code.NOT_FOUND, f"the scene has no object '{name}'; {suggest(name, names)}")
-
     def move(self, moved: SceneObject) -> None:
-        """Put an object of this scene at a new place, as a person reaching in would."""
         self._set_down(moved)
         self._settle()
 
     def add(self, item: SceneObject) -> None:
-        if any(other.name == item.name for other in self.objects):
-            raise refusal(Code.INVALID, f"the scene already has an object '{item.name}'")
-        if len(self.objects) >= MAX_OBJECTS:
-            raise refusal(Code.INVALID, f"a scene holds at most {MAX_OBJECTS} objects")
+        self._require_room(item)
         self._build([*self.objects, item])
         self.move(item)
 
@@ -176,8 +138,3 @@ class Simulator:
             contact = self.data.contact
             if body not in self.model.geom_bodyid[contact.geom[contact.dist < 0]]:
                 return
-
-    def _settle(self) -> None:
-        """Let things come to rest, unless that would skip part of a motion."""
-        for _ in range(1 if self.busy else 30):
-            self.step()
