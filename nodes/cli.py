@@ -89,6 +89,9 @@ def _parser() -> argparse.ArgumentParser:
         "prepare", help="download the vision model, and check that rendering works"
     )
     prepare.set_defaults(command=_prepare)
+    prepare.add_argument(
+        "--world", choices=WORLDS, default="mujoco", help="gazebo fetches it, unless installed"
+    )
     return parser
 
 
@@ -115,7 +118,17 @@ def _run(options: argparse.Namespace) -> None:
     load_scene(str(simulator.get("scene", "")))
     if simulator.get("record"):
         check_video_path(str(simulator["record"]))
+    if options.world == "gazebo":
+        _prepare_gazebo(str(simulator.get("sdf", "")), str(simulator.get("scene", "")))
     run_and_converse(graph, parameters, options.json, _STARTED)
+
+
+def _prepare_gazebo(sdf: str = "", scene: str = "") -> None:
+    from tutee_core.worlds.gazebo.install import require_gazebo
+    from tutee_core.worlds.gazebo.world import load_world
+
+    load_world(sdf, scene)
+    require_gazebo()
 
 
 def _chat(options: argparse.Namespace) -> None:
@@ -141,12 +154,14 @@ def _bench(options: argparse.Namespace) -> None:
         print("\n".join(f"{name:<24}{value}" for name, value in figures.items()))
 
 
-def _prepare(_: argparse.Namespace) -> None:
+def _prepare(options: argparse.Namespace) -> None:
     from tutee_core.perception.labels import load_labeller
     from tutee_core.settings import PerceptionSettings
     from tutee_core.worlds.graphics import prepare_rendering
 
     prepare_rendering()
+    if options.world == "gazebo":
+        _prepare_gazebo()
     load_labeller(PerceptionSettings())
     print("The vision model is ready, and this machine can render.", file=sys.stderr)
 
