@@ -89,7 +89,7 @@ class _Camera:
             taken = self._arrived.wait_for(
                 lambda: all(stamp > time - 1e-6 for stamp, _ in self._images), patience
             )
-        for topic in self._TOPICS:
+        for topic in reversed(self._TOPICS):  # A render for depth alone blackens the next one.
             self._transport.gzTransportUnsubscribe(self._node, topic)
         return [pixels for _, pixels in self._images] if taken else None
 

@@ -170,6 +170,7 @@ class GazeboSimulator(Simulation):
         while not self._advance(2.0):
             if time.monotonic() > deadline:
                 raise self._server.error("Gazebo's camera shows nothing")
+        self._drawn = np.empty(0)  # The first picture has depth, but is black.
         if window:
             self._server.open_window()
 
