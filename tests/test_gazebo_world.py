@@ -122,9 +122,8 @@ def test_what_gazebo_rejects_is_reported_in_its_words(gazebo, tmp_path):
 def test_a_model_inside_another_is_not_downloaded_either(gazebo, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as fuel:
         address = f"http://127.0.0.1:{fuel.getsockname()[1]}/1.0/someone/models/bench"
-        (tmp_path / "outer.sdf").write_text(
-            f'<sdf version="1.9"><model name="m"><include><uri>{address}</uri></include></model></sdf>'
-        )
+        model = f'<model name="m"><include><uri>{address}</uri></include></model>'
+        (tmp_path / "outer.sdf").write_text(f'<sdf version="1.9">{model}</sdf>')
         with pytest.raises(InputError, match="models/bench"):
             gazebo(world(tmp_path, "<include><uri>outer.sdf</uri></include>"))
         fuel.setblocking(False)

@@ -8,6 +8,7 @@ With no argument it merely checks that Gazebo's bindings load.
 from __future__ import annotations
 
 import ctypes
+import faulthandler
 import importlib
 import os
 import sys
@@ -207,6 +208,7 @@ def _numbers(pose: Any) -> tuple[float, ...]:
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
+        faulthandler.enable()
         _Bridge(Connection(int(sys.argv[1]))).run()
     else:
         _bindings()

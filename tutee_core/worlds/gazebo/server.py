@@ -19,7 +19,7 @@ from tutee_core.worlds.gazebo.install import BRIDGE, Gazebo
 
 PATIENCE = 180.0
 """Wall seconds. Compiling shaders in software on a busy machine takes a good part of this."""
-_ERROR = re.compile(r"\[(Err|error)\]|Error Code \d+|^\w+(Error|Exception)\b|what\(\)")
+_ERROR = re.compile(r"\[(Err|error)\]|Error Code \d+|^\w+(Error|Exception)\b|what\(\)|^Fatal")
 _DECORATION = re.compile(r"\x1b\[[\d;]*m|\(\d{4}-[\d :.-]+\)|\[(Err|error)\]|\[\w+\.cc:\d+\]")
 _log = logging.getLogger(__name__)
 
@@ -52,7 +52,8 @@ class Server:
         headless = {k: v for k, v in self._environment.items() if not k.endswith("DISPLAY")}
         with theirs:
             command = [self._gazebo.python, str(BRIDGE), str(theirs.fileno())]
-            self._children.enter_context(_running(command, headless, self._log, theirs.fileno()))
+            bridge = _running(command, headless, self._log, theirs.fileno())
+            self._bridge = self._children.enter_context(bridge)
         return self.exchange(setup)
 
     def exchange(self, order: dict[str, Any]) -> dict[str, Any]:
@@ -61,7 +62,9 @@ class Server:
             if self._connection.poll(PATIENCE):
                 return self._connection.recv()
         except (EOFError, OSError):
-            raise self.error("Gazebo has ended") from None
+            with suppress(TimeoutExpired):
+                self._bridge.wait(5)
+            raise self.error(f"Gazebo has ended with status {self._bridge.returncode}") from None
         raise self.error(f"Gazebo did not answer in {PATIENCE:.0f} s")
 
     def request(self, service: str, kind: str, text: str) -> bool:
