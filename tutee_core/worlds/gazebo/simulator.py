@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -89,7 +88,7 @@ class GazeboSimulator(Simulation):
         same = state.shape == self._drawn.shape and np.abs(state - self._drawn).max() < STILL
         if same and not (self._world.file and self.time > self._drawn_at + _OWN_WORLD_REFRESH):
             self.step()
-        elif not self._advance(PATIENCE):
+        elif not self._advance(PATIENCE / 2):
             raise self._server.error("Gazebo's camera has stopped")
         self._server.watch_window()
         return self._pictures
@@ -166,10 +165,8 @@ class GazeboSimulator(Simulation):
         )
         self._settle()
         # The renderer starts on a thread of its own, and takes up the camera at some later step.
-        deadline = time.monotonic() + PATIENCE
-        while not self._advance(2.0):
-            if time.monotonic() > deadline:
-                raise self._server.error("Gazebo's camera shows nothing")
+        if not any(self._advance(2.0**attempt) for attempt in range(8)):
+            raise self._server.error("Gazebo's camera shows nothing")
         self._drawn = np.empty(0)  # The first picture has depth, but is black.
         if window:
             self._server.open_window()
