@@ -166,3 +166,21 @@ def test_a_gazebo_whose_bindings_do_not_load_is_passed_over(tmp_path, monkeypatc
     (tmp_path / "python3").write_text("#!/bin/sh\nexit 1\n")
     found = install.find_gazebo()
     assert not found or found.python != str(tmp_path / "python3")
+
+
+def test_a_fetch_that_fails_says_why_and_leaves_no_gazebo(tmp_path, monkeypatch):
+    monkeypatch.setattr(install, "_installed", lambda: None)
+    monkeypatch.setattr(install, "_NEEDED_BYTES", 1e18)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with pytest.raises(InputError, match="GB are free"):
+        install.require_gazebo()
+
+    monkeypatch.setattr(install, "_NEEDED_BYTES", 0)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for spelt in (str.lower, str.upper):
+            monkeypatch.setenv(spelt("https_proxy"), f"http://127.0.0.1:{deaf.getsockname()[1]}")
+            monkeypatch.setenv(spelt("no_proxy"), "")
+        with pytest.raises(InputError, match=r"Fetching Gazebo failed: .*conda"):
+            install.require_gazebo()
+    assert install.find_gazebo() is None

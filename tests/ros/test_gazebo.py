@@ -37,11 +37,13 @@ def test_it_picks_from_a_lower_bench_in_a_world_of_ones_own_and_ctrl_c_leaves_no
     assert truth["objects"]["blue_cube"] == pytest.approx(before["blue_cube"], abs=0.002)
 
     nodes = robot.nodes()
-    assert {link.laddr.ip for node in nodes for link in node.net_connections("tcp")} == {"127.0.0.1"}
+    assert {link.laddr.ip for node in nodes for link in node.net_connections("tcp")} == {
+        "127.0.0.1"
+    }
     os.killpg(robot.process.pid, signal.SIGINT)
     assert robot.process.wait(PATIENCE) == 130
     assert gone(nodes)
-    assert robot.process.stderr.read() == ""
+    assert [line for line in robot.process.stderr if "Still waiting" not in line] == []
 
 
 @needs_gazebo

@@ -94,7 +94,8 @@ class World:
         physics = add(world, "physics", name="tutee", type="ignored")
         add(physics, "max_step_size", TIMESTEP)
         add(physics, "real_time_factor", 1000)  # The node sets the pace.
-        add(add(world, "gz:policies"), "include_server_config_plugins", "false")
+        for defaults in ("include_server_config_plugins", "include_gui_default_plugins"):
+            add(world, f"gz:policies/{defaults}", "false")
         self._root.set("xmlns:gz", "http://gazebosim.org/schema")
         self._add_system("physics", "Physics")
         self._add_system("user-commands", "UserCommands")
