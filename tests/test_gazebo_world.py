@@ -113,6 +113,17 @@ def test_a_world_of_ones_own_is_told_in_the_base_frame_and_a_crash_is_named(gaze
 
 
 @needs_gazebo
+def test_a_crash_at_the_start_gets_one_more_try(tmp_path):
+    (python := tmp_path / "python").write_text(
+        f'#!/bin/sh\nmkdir "$0.ran" && kill -KILL $$\nexec "{GAZEBO.python}" "$@"\n'
+    )
+    python.chmod(0o755)
+    flaky = install.Gazebo(str(python), GAZEBO.environment)
+    with closing(GazeboSimulator(flaky, PANDA, World(""), ())) as simulator:
+        assert simulator.step_and_shoot()[0].any()
+
+
+@needs_gazebo
 def test_what_gazebo_rejects_is_reported_in_its_words(gazebo, tmp_path):
     with pytest.raises(InputError, match="model://no_such_bench"):
         gazebo(world(tmp_path, "<include><uri>model://no_such_bench</uri></include>"))

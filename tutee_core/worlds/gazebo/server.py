@@ -90,6 +90,11 @@ class Server:
                 why = _complaints(self._log.with_name("window.log"))
                 _log.warning("Gazebo's window ended with status %d%s", status, why)
 
+    @property
+    def crashed(self) -> bool:
+        """Whether a signal ended it, as opposed to a fault in the world that it was given."""
+        return (self._bridge.returncode or 0) < 0
+
     def error(self, what: str) -> GazeboError:
         return GazeboError(what + _complaints(self._log))
 

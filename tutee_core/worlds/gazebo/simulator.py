@@ -20,7 +20,7 @@ from tutee_core.robots.description import TOOL
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.gazebo import models
 from tutee_core.worlds.gazebo.install import Gazebo
-from tutee_core.worlds.gazebo.server import PATIENCE, Server
+from tutee_core.worlds.gazebo.server import PATIENCE, GazeboError, Server
 from tutee_core.worlds.gazebo.world import TIMESTEP, World
 from tutee_core.worlds.mjcf import lever
 from tutee_core.worlds.optics import HEIGHT, STILL, WIDTH, Pictures, optics
@@ -153,23 +153,31 @@ class GazeboSimulator(Simulation):
             placed.append((item, np.array(pose[:3])))
         opened, mimics = self.profile.gripper.open, list(self._robot.mimics.values())
         start = [*self.profile.home, opened, *(scale * opened + shift for scale, shift in mimics)]
-        self._report = self._server.start(
-            {
-                "world": str(self._world.save(self._folder / "world.sdf", window)),
-                "joints": dict(zip(self.joint_names, start, strict=True)),
-                "mimics": mimics,
-                "finger_speed": 1.5 * FINGER_SPEED / lever(self.profile),
-                "frames": [self.profile.base_frame, TOOL],
-                "steps": round(PERIOD / TIMESTEP),
-            }
-        )
+        setup = {
+            "world": str(self._world.save(self._folder / "world.sdf", window)),
+            "joints": dict(zip(self.joint_names, start, strict=True)),
+            "mimics": mimics,
+            "finger_speed": 1.5 * FINGER_SPEED / lever(self.profile),
+            "frames": [self.profile.base_frame, TOOL],
+            "steps": round(PERIOD / TIMESTEP),
+        }
+        try:
+            self._boot(setup)
+        except GazeboError:
+            if not self._server.crashed:
+                raise
+            self._server.close()  # Gazebo has been seen to die as it starts, on a busy machine.
+            self._boot(setup)
+        if window:
+            self._server.open_window()
+
+    def _boot(self, setup: dict[str, Any]) -> None:
+        self._report = self._server.start(setup)
         self._settle()
         # The renderer starts on a thread of its own, and takes up the camera at some later step.
         if not any(self._advance(2.0**attempt) for attempt in range(8)):
             raise self._server.error("Gazebo's camera shows nothing")
         self._drawn = np.empty(0)  # The first picture has depth, but is black.
-        if window:
-            self._server.open_window()
 
     def _advance(self, patience: float) -> bool:
         """One period. With any patience, wait that long for pictures, and say if they came."""

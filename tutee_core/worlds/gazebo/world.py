@@ -29,6 +29,7 @@ _TABLE = f"""
   </scene>
   <light name="sun" type="directional">
     <direction>-0.55 -0.7 -1</direction><cast_shadows>false</cast_shadows>
+    <visualize>false</visualize>
     <diffuse>0.85 0.85 0.85 1</diffuse><specular>0 0 0 1</specular>
   </light>
   <model name="ground">
