@@ -54,6 +54,11 @@ def piped(tmp_path, lines, *arguments):
     return subprocess.run(command, input=lines, capture_output=True, timeout=2 * PATIENCE)
 
 
+def complaints(log):
+    """A slow machine is told that the start is taking a while."""
+    return [line for line in log.splitlines() if "Still waiting for" not in line]
+
+
 def gone(processes):
     return eventually(
         lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in processes)
@@ -72,7 +77,7 @@ def test_the_graph_lives_through_bad_lines_and_then_does_the_job(tmp_path):
     done = piped(tmp_path, b"\r\n".join(lines), "--json", "--fast")
 
     events = [json.loads(line) for line in done.stdout.splitlines()]
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, complaints(done.stderr.decode())) == (0, [])
     results = [event for event in events if event["event"] == "result"]
     assert [result["status"] for result in results] == ["not_understood"] * 5 + ["done"]
     assert "too long" in results[3]["reason"]
@@ -138,7 +143,7 @@ def test_two_runs_stay_on_loopback_do_not_hear_each_other_and_leave_nothing_behi
     second.process.kill()
     assert first.process.wait(PATIENCE) == 130
     assert gone(nodes)
-    assert first.process.stderr.read() == ""
+    assert complaints(first.process.stderr.read()) == []
 
 
 def test_a_node_that_dies_ends_the_run_with_its_name(run):
