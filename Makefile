@@ -29,9 +29,14 @@ lint: setup
 	@mkdir -p build/mypy && ln -sfn ../../nodes build/mypy/tutee_nodes
 	.venv/bin/python -P -m mypy tutee_core build/mypy/tutee_nodes $(wildcard launch/*.py) tools setup.py
 
+# These scenarios are not part of the repository.
+ACCEPTANCE ?= ../shared/acceptance
 acceptance: setup
-	@$(VENV_PYTHON) ../shared/acceptance/play.py ../shared/acceptance/basics.yaml $(ARGS)
+	@[ -d $(ACCEPTANCE) ] || { echo 'Skipped: there are no scenarios in $(ACCEPTANCE).'; exit; }; \
+	$(VENV_PYTHON) $(ACCEPTANCE)/play.py $(ACCEPTANCE)/basics.yaml $(ARGS)
 
 bench: setup
 	.venv/bin/tutee bench tabletop $(ARGS)
+	.venv/bin/tutee bench tabletop --robot ur5e $(ARGS)
 	.venv/bin/tutee bench latency $(ARGS)
+	.venv/bin/tutee bench stop $(ARGS)
