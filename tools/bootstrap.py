@@ -162,7 +162,7 @@ def build_package() -> None:
                 f"Check the network, or install them (Debian and Ubuntu: {project.PYTHON}-dev).",
             )
     progress.run(
-        "Building the ROS messages (about two minutes the first time)",
+        "Building the ROS messages (a few minutes the first time)",
         [*PIP_INSTALL, "--verbose", "--no-build-isolation", "--no-deps", "--editable", "."],
         "Look for the first error, which usually names a file in msgs/ or the compiler.",
         environment,
