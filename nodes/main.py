@@ -7,6 +7,7 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
 from itertools import pairwise
 from pathlib import Path
@@ -28,9 +29,13 @@ class _RosLog(logging.Handler):
         self._logger.warning(record.getMessage())
 
 
+def _on_signals(handler: Callable[..., object] | signal.Handlers) -> None:
+    for kind in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(kind, handler)
+
+
 def _end(*_: object) -> NoReturn:
-    for kind in (signal.SIGINT, signal.SIGTERM):  # A terminal and a launcher may both send one.
-        signal.signal(kind, signal.SIG_IGN)
+    _on_signals(signal.SIG_IGN)  # A terminal and a launcher may both send one.
     raise KeyboardInterrupt
 
 
@@ -48,12 +53,13 @@ def _serve(name: str) -> None:
     logging.getLogger("tutee_core").addHandler(_RosLog(name))
     node = getattr(importlib.import_module(f"tutee_nodes.{name}"), f"{name.title()}Node")()
     with closing(Spinner(node)), closing(node):
+        _on_signals(_end)
         node.work()
 
 
 def run_node(name: str) -> NoReturn:
-    for kind in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(kind, _end)
+    # Until the node is up, leave at once: an import would swallow an exception, or garble it.
+    _on_signals(lambda *_: os._exit(0))
     # numpy's arrays here are small, and its idle threads would spin against the other nodes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = 0
