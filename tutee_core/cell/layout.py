@@ -94,7 +94,7 @@ class Layout:
     def _height(self) -> float:
         """Of the table: as measured, or as perception assumes before it has looked."""
         cloud = self._cloud
-        return cloud.table if isinstance(cloud, Cloud) else self._profile.workspace.low[2] - 0.005
+        return cloud.table if isinstance(cloud, Cloud) else self._profile.assumed_table
 
     def check_table(self) -> Iterator[Finding]:
         low, high = self._profile.workspace.low[2], self._profile.workspace.high[2]

@@ -60,7 +60,7 @@ class Executor:
             kinematics, self._robot, router or BuiltinRouter(kinematics), settings.speed
         )
         self._belief, self._busy = (
-            Belief(table=self._profile.workspace.low[2] - 0.005),
+            Belief(table=self._profile.assumed_table),
             threading.Lock(),
         )
 

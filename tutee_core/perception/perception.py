@@ -73,7 +73,7 @@ class Perception:
             )
             cloud, gap = self._cloud, self.joints.gap(picture.stamp)
         if cloud is None:
-            return Sighting(0.0, (), self._profile.workspace.low[2] - 0.005, gap)
+            return Sighting(0.0, (), self._profile.assumed_table, gap)
         stamp = cloud.picture.stamp if self._profile.camera.views else picture.stamp
         return Sighting(stamp, things, cloud.table, gap)
 

@@ -169,6 +169,11 @@ class Profile(Versioned):
         return dict.fromkeys(self.joints, arm) | {self.gripper.joint: hand or arm}
 
     @property
+    def assumed_table(self) -> float:
+        """The table's height until it has been seen: just under the workspace."""
+        return self.workspace.low[2] - 0.005
+
+    @property
     def urdf_topic(self) -> str:
         """Empty when the URDF is a file."""
         return "" if self.urdf.lower().endswith(_URDF_SUFFIXES) else self.urdf
