@@ -15,12 +15,18 @@ from typing import NoReturn
 
 from tutee_nodes.graph import WORLDS, has_screen
 from tutee_nodes.runner.cell_commands import add_cell_commands
+from tutee_nodes.runner.language_commands import add_language_commands
 
 _STARTED = time.monotonic()
 BENCHMARKS = {
     "tabletop": "tutee_core.bench.tabletop",
     "latency": "tutee_nodes.runner.latency",
     "stop": "tutee_nodes.runner.stopping",
+    "dialogue": "tutee_core.bench.dialogue",
+    "huric": "tutee_core.bench.huric",
+    "offtopic": "tutee_core.bench.offtopic",
+    "parser": "tutee_core.bench.tiers",
+    "speech": "tutee_core.bench.speech",
 }
 ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3) or a profile's file"
 
@@ -79,10 +85,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     bench.add_argument("--robot", metavar="NAME", default="panda", help=ROBOT_HELP)
     bench.add_argument(
-        "--count", metavar="N", type=_positive, help="how many scenes, commands or stops"
+        "--count", metavar="N", type=_positive, help="how many scenes, sentences or stops"
     )
     bench.add_argument("--seed", metavar="N", type=int, default=0, help="for other random scenes")
 
+    add_language_commands(commands, ROBOT_HELP)
     add_cell_commands(commands, ROBOT_HELP)
 
     prepare = commands.add_parser(
@@ -138,16 +145,18 @@ def _chat(options: argparse.Namespace) -> None:
 
 
 def _bench(options: argparse.Namespace) -> None:
+    from tutee_core.bench.data import default_folder
     from tutee_core.errors import InputError
 
     if options.data and not options.data.is_dir():
         raise InputError(f"the data folder {options.data} does not exist")
-    if options.data:
-        print(
-            f"{options.name} makes its own scenes, and reads nothing from --data.", file=sys.stderr
-        )
-    measure = importlib.import_module(BENCHMARKS[options.name]).measure
-    figures = measure(options.robot, options.seed, *filter(None, [options.count]))
+    module, count = importlib.import_module(BENCHMARKS[options.name]), filter(None, [options.count])
+    if hasattr(module, "DATA_SET"):
+        figures = module.measure(options.data or default_folder(module.DATA_SET), *count)
+    else:
+        if options.data:
+            print(f"{options.name} makes its own scenes, and ignores --data.", file=sys.stderr)
+        figures = module.measure(options.robot, options.seed, *count)
     if options.json:
         print(json.dumps(figures))
     else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from action_msgs.msg import GoalStatus
@@ -15,11 +15,23 @@ from rclpy.task import Future
 from tutee import srv
 from tutee_core.clock import Interrupt, never
 from tutee_core.errors import check, failure
-from tutee_core.messages import Belief, Cancelled, Code, Event, Outcome, Report, Words
+from tutee_core.messages import (
+    Belief,
+    Cancelled,
+    Code,
+    Episode,
+    Event,
+    Note,
+    NoteKind,
+    Outcome,
+    Report,
+    Words,
+)
 from tutee_nodes.convert import from_ros, to_ros
 
 DISCOVERY, LOOK = 20.0, 120.0
 """Seconds for a server to turn up, and for a look that has many new objects to label."""
+STORAGE = 10.0
 _REASONS = ("error_string", "error_msg", "message")
 """Where ros2_control, Nav2 and most others say why a goal failed."""
 
@@ -109,6 +121,31 @@ class Observer(Service):
     def observe(self, words: Words, interrupt: Interrupt) -> Belief:
         request = to_ros(words, srv.Observe.Request())
         return from_ros(Belief, self(request, interrupt).belief)
+
+
+class MemoryClient:
+    """The memory node's services, as the core's `Memory`."""
+
+    def __init__(self, node: Node) -> None:
+        self._remember = Service(node, srv.Remember, "remember", STORAGE)
+        self._recall = Service(node, srv.Recall, "recall", STORAGE)
+        self._write = Service(node, srv.WriteNotes, "write_notes", STORAGE)
+        self._read = Service(node, srv.ReadNotes, "read_notes", STORAGE)
+        self.name, self.ready = self._read.name, self._read.ready
+
+    def remember(self, episode: Episode) -> None:
+        self._remember(srv.Remember.Request(episode=to_ros(episode)))
+
+    def recall(self, limit: int) -> list[Episode]:
+        found = self._recall(srv.Recall.Request(limit=limit)).episodes
+        return [from_ros(Episode, episode) for episode in found]
+
+    def write_notes(self, notes: Sequence[Note]) -> None:
+        self._write(srv.WriteNotes.Request(notes=to_ros(list(notes))))
+
+    def read_notes(self, kind: NoteKind, subject: str = "") -> list[Note]:
+        found = self._read(srv.ReadNotes.Request(kind=kind.value, subject=subject)).notes
+        return [from_ros(Note, note) for note in found]
 
 
 class SentGoal:

@@ -18,7 +18,7 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from tutee import msg
 from tutee_core.errors import refusal
-from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
+from tutee_core.language.intents import ROLES, Frame, Intent, IntentKind, Phrase
 from tutee_core.messages import Code, Literal, Utterance
 from tutee_core.motion.trajectory import Trajectory
 from tutee_core.perception.images import RawImage
@@ -26,6 +26,7 @@ from tutee_core.planning.tasks import Kind, Task
 
 T = TypeVar("T")
 MAX_DEPTH, MAX_NODES = 50, 5000
+_INNER = ("anchors", "exceptions")
 _hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
@@ -76,18 +77,15 @@ def intent_to_ros(intent: Intent) -> msg.Intent:
     def add(phrase: Phrase | None) -> int:
         if phrase is None:
             return -1
-        inner = msg.Phrase(anchor=add(phrase.anchor), exceptions=[*map(add, phrase.exceptions)])
-        phrases.append(to_ros(phrase, inner, ("anchor", "exceptions")))
+        inner = {name: [*map(add, getattr(phrase, name))] for name in _INNER}
+        phrases.append(to_ros(phrase, msg.Phrase(**inner), _INNER))
         return len(phrases) - 1
 
-    frames = [
-        to_ros(
-            frame,
-            msg.Frame(themes=[*map(add, frame.themes)], goal=add(frame.goal)),
-            ("themes", "goal"),
-        )
-        for frame in intent.frames
-    ]
+    frames = []
+    for frame in intent.frames:
+        roles = {role: add(getattr(frame, role)) for role in ROLES}
+        flat = msg.Frame(themes=[*map(add, frame.themes)], **roles)
+        frames.append(to_ros(frame, flat, ("themes", *ROLES)))
     return to_ros(intent, msg.Intent(frames=frames, phrases=phrases), ("frames",))
 
 
@@ -103,12 +101,12 @@ def intent_from_ros(message: msg.Intent) -> Intent:
 
     try:
         for part in message.phrases:
-            phrases.append(
-                from_ros(Phrase, part, anchor=one(part.anchor), exceptions=several(part.exceptions))
-            )
-        frames = [
-            from_ros(Frame, f, themes=several(f.themes), goal=one(f.goal)) for f in message.frames
-        ]
+            inner = {name: several(getattr(part, name)) for name in _INNER}
+            phrases.append(from_ros(Phrase, part, **inner))
+        frames = []
+        for flat in message.frames:
+            roles = {role: one(getattr(flat, role)) for role in ROLES}
+            frames.append(from_ros(Frame, flat, themes=several(flat.themes), **roles))
         return from_ros(Intent, message, frames=tuple(frames))
     except (IndexError, ValueError):
         heard = from_ros(Utterance, message.utterance)

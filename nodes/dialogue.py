@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 
 from std_srvs.srv import Trigger
 
-from tutee import action, msg, srv
+from tutee import action, msg
 from tutee_core.clock import Interrupt
 from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.errors import refusal
@@ -17,7 +17,6 @@ from tutee_core.language.intents import Intent
 from tutee_core.messages import (
     Belief,
     Code,
-    Episode,
     Event,
     EventKind,
     PerformResult,
@@ -28,7 +27,7 @@ from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DialogueSettings
 from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
-from tutee_nodes.clients import Action, Observer, Service
+from tutee_nodes.clients import Action, MemoryClient, Observer, Service
 from tutee_nodes.convert import from_ros, intent_from_ros, task_to_ros, to_ros
 
 LONGEST_TASK, REMINDER = 86_400.0, 30.0
@@ -39,14 +38,13 @@ class DialogueNode(TuteeNode):
         super().__init__("dialogue")
         self._events = self.create_publisher(msg.Event, "events", RETAINED)
         self._observer, self._perform = Observer(self), Action(self, action.Perform, "perform")
-        self._remember = Service(self, srv.Remember, "remember", 10.0)
-        self._recall = Service(self, srv.Recall, "recall", 10.0)
+        self._memory = MemoryClient(self)
         self._resume, settings = (
             Service(self, Trigger, "resume", 10.0),
             self.settings(DialogueSettings),
         )
         self._dialogue = Dialogue(
-            settings, load_profile(settings.robot), self, self, self._unlatch, self._emit
+            settings, load_profile(settings.robot), self, self._memory, self._unlatch, self._emit
         )
         self.beat()
         self._inbox: SimpleQueue[Intent] = SimpleQueue()
@@ -70,15 +68,6 @@ class DialogueNode(TuteeNode):
         message = action.Perform.Goal(utterance=goal.utterance, task=task_to_ros(goal.task))
         return from_ros(PerformResult, self._perform.run(message, report, bool, LONGEST_TASK))
 
-    def remember(self, episode: Episode) -> None:
-        self._remember(srv.Remember.Request(episode=to_ros(episode)))
-
-    def recall(self, limit: int) -> list[Episode]:
-        return [
-            from_ros(Episode, found)
-            for found in self._recall(srv.Recall.Request(limit=limit)).episodes
-        ]
-
     def _unlatch(self) -> None:
         if not (answer := self._resume(Trigger.Request())).success:
             raise refusal(Code.HALTED, answer.message)
@@ -90,7 +79,7 @@ class DialogueNode(TuteeNode):
 
     def _await_graph(self) -> None:
         """There is no deadline here, as a first start downloads a model."""
-        servers = (self._observer, self._perform, self._remember)
+        servers = (self._observer, self._perform, self._memory)
         parts = {server.name: server.ready for server in servers}
         parts["the parser"] = lambda: self._intents.get_publisher_count() > 0
         reminded = time.monotonic()

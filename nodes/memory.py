@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tutee import srv
 from tutee_core.memory.store import Store
-from tutee_core.messages import Episode
+from tutee_core.messages import Episode, Note
 from tutee_core.settings import MemorySettings
 from tutee_nodes.base import TuteeNode
 from tutee_nodes.convert import from_ros, to_ros
@@ -16,9 +16,17 @@ class MemoryNode(TuteeNode):
         self._store = Store(self.settings(MemorySettings).home)
         self.serve(srv.Remember, "remember", self._remember)
         self.serve(srv.Recall, "recall", self._recall)
+        self.serve(srv.WriteNotes, "write_notes", self._write_notes)
+        self.serve(srv.ReadNotes, "read_notes", self._read_notes)
 
     def _remember(self, request: srv.Remember.Request, _: srv.Remember.Response) -> None:
         self._store.remember(from_ros(Episode, request.episode))
 
     def _recall(self, request: srv.Recall.Request, response: srv.Recall.Response) -> None:
         response.episodes = to_ros(self._store.recall(request.limit))
+
+    def _write_notes(self, request: srv.WriteNotes.Request, _: srv.WriteNotes.Response) -> None:
+        self._store.write_notes([from_ros(Note, note) for note in request.notes])
+
+    def _read_notes(self, request: srv.ReadNotes.Request, response: srv.ReadNotes.Response) -> None:
+        response.notes = to_ros(self._store.read_notes(request.kind, request.subject))

@@ -132,6 +132,7 @@ class Sighting:
     things: tuple[Thing, ...]
     table: float
     gap: float
+    scene: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,7 @@ class Belief:
     facts: tuple[Literal, ...] = ()
     table: float = 0.0
     held: str = ""
+    scene: tuple[float, ...] = ()
 
     def find(self, thing_id: str) -> Thing | None:
         return next((thing for thing in self.things if thing.id == thing_id), None)
@@ -162,6 +164,12 @@ class EventKind(StrEnum):
     ACTION = "action"
     RESULT = "result"
     WAITING = "waiting"
+
+
+class Tone(StrEnum):
+    PLAIN = ""
+    GLAD = "glad"
+    SORRY = "sorry"
 
 
 @dataclass(frozen=True)
@@ -205,3 +213,20 @@ class Episode:
     source: str
     outcome: Outcome
     steps: tuple[Literal, ...] = ()
+    scene: tuple[float, ...] = ()
+
+
+class NoteKind(StrEnum):
+    PARAPHRASE = "paraphrase"
+    ALIAS = "alias"
+    SEEN = "seen"
+    TOLD = "told"
+    LANDMARK = "landmark"
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    subject: str
+    value: str
+    time_ns: int = 0

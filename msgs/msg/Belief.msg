@@ -5,3 +5,4 @@ Thing[] things
 Literal[] facts
 float64 table
 string held          # The id of what is in the hand, or empty.
+float64[] scene      # As in Sighting.

@@ -4,3 +4,4 @@ string text
 string source
 Outcome outcome
 Literal[] steps      # The actions that were completed, with objects by name.
+float64[] scene      # How the table looked beforehand, as in Sighting.

@@ -1,6 +1,8 @@
 # What an utterance means, before it is matched to the world.
 string COMMAND="command"
+string TASK="task"
 string QUESTION="question"
+string STATEMENT="statement"
 string FRAGMENT="fragment"
 string STOP="stop"
 string CANCEL="cancel"
@@ -8,10 +10,12 @@ string RESUME="resume"
 string YES="yes"
 string NO="no"
 string CHAT="chat"
+string OFF_TOPIC="off_topic"
 string UNKNOWN="unknown"
 
 Utterance utterance
-string kind
+string kind          # A TASK is a command with a verb that the robot does not know.
 Frame[] frames
 Phrase[] phrases
-string reason        # For UNKNOWN, why; for CHAT, greeting or thanks.
+string reason        # For TASK, OFF_TOPIC and UNKNOWN, why it is no command; for CHAT, the topic.
+string guess         # When the frames are only a guess: a plain sentence for them, to be confirmed.

@@ -23,7 +23,7 @@ def test_an_intent_survives_the_wire(text):
 
 def test_an_intent_that_points_at_itself_is_not_understood():
     assert (
-        convert.intent_from_ros(msg.Intent(kind="command", phrases=[msg.Phrase(anchor=0)])).kind
+        convert.intent_from_ros(msg.Intent(kind="command", phrases=[msg.Phrase(anchors=[0])])).kind
         == "unknown"
     )
 

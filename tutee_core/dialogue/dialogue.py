@@ -222,7 +222,12 @@ class Dialogue:
         if asked.question.options:
             belief = self._observe([*request.frames, answer])
             self._choose(
-                phrase or Phrase("", relation=answer.relation, anchor=answer.goal), asked, belief
+                phrase
+                or Phrase(
+                    "", relation=answer.relation, anchors=(answer.goal,) if answer.goal else ()
+                ),
+                asked,
+                belief,
             )
             return
         if slot == GOAL and phrase and (side := _direction(phrase)):

@@ -11,7 +11,9 @@ from tutee_core.messages import Utterance
 
 class IntentKind(StrEnum):
     COMMAND = "command"
+    TASK = "task"
     QUESTION = "question"
+    STATEMENT = "statement"
     FRAGMENT = "fragment"
     STOP = "stop"
     CANCEL = "cancel"
@@ -19,6 +21,7 @@ class IntentKind(StrEnum):
     YES = "yes"
     NO = "no"
     CHAT = "chat"
+    OFF_TOPIC = "off_topic"
     UNKNOWN = "unknown"
 
 
@@ -32,15 +35,18 @@ class Phrase:
     rank: str = ""
     ordinal: int = 0
     relation: str = ""
-    anchor: Phrase | None = None
+    anchors: tuple[Phrase, ...] = ()
     exceptions: tuple[Phrase, ...] = ()
+
+    @property
+    def anchor(self) -> Phrase | None:
+        return self.anchors[0] if self.anchors else None
 
     def walk(self) -> Iterator[Phrase]:
         """This phrase, and all that are inside it."""
         yield self
-        for inner in (self.anchor, *self.exceptions):
-            if inner:
-                yield from inner.walk()
+        for inner in (*self.anchors, *self.exceptions):
+            yield from inner.walk()
 
 
 @dataclass(frozen=True)
@@ -50,11 +56,22 @@ class Frame:
     relation: str = ""
     goal: Phrase | None = None
     alternative: bool = False
+    wording: str = ""
+    source: Phrase | None = None
+    recipient: Phrase | None = None
+    tool: Phrase | None = None
+    setting: str = ""
+    amount: float = 0.0
+    negated: bool = False
 
     def phrases(self) -> Iterator[Phrase]:
-        for phrase in (*self.themes, self.goal):
+        for phrase in (*self.themes, self.goal, self.source, self.recipient, self.tool):
             if phrase:
                 yield from phrase.walk()
+
+
+ROLES = ("goal", "source", "recipient", "tool")
+"""A frame's fields that hold one phrase or none."""
 
 
 @dataclass(frozen=True)
@@ -63,3 +80,10 @@ class Intent:
     kind: IntentKind
     frames: tuple[Frame, ...] = ()
     reason: str = ""
+    guess: str = ""
+
+    @property
+    def in_full(self) -> bool:
+        """Whether every word was understood, as something that concerns the robot."""
+        rejected = self.kind in (IntentKind.UNKNOWN, IntentKind.OFF_TOPIC, IntentKind.TASK)
+        return not (rejected or self.guess)

@@ -48,7 +48,7 @@ def attach(head: Phrase, links: list[Link]) -> Phrase:
     first, anchor = links[0], attach(links[0].phrase, links[1:])
     relation = lex.DESTINATIONS.get(first.relation, first.relation).replace("from", "on")
     return replace(
-        head, text=f"{head.text} {first.said} {anchor.text}", relation=relation, anchor=anchor
+        head, text=f"{head.text} {first.said} {anchor.text}", relation=relation, anchors=(anchor,)
     )
 
 

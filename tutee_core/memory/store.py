@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 from tutee_core.errors import InputError, failure
-from tutee_core.messages import Code, Episode, Outcome, Status, fact
+from tutee_core.messages import Code, Episode, Note, NoteKind, Outcome, Status, fact
 from tutee_core.paths import default_home
 
 APPLICATION_ID = int.from_bytes(b"Tute")
 MIGRATIONS = (
-    # The statement at index n takes a store from version n to n + 1. Never edit one; add another.
+    # The statements at index n take a store from version n to n + 1. Never edit one; add another.
     """CREATE TABLE episode (
         id INTEGER PRIMARY KEY,
         heard_ns INTEGER NOT NULL,
@@ -25,6 +27,14 @@ MIGRATIONS = (
         code TEXT NOT NULL,
         reason TEXT NOT NULL,
         steps TEXT NOT NULL  -- JSON: for each action, its name and then its arguments.
+    )""",
+    """ALTER TABLE episode ADD COLUMN scene BLOB NOT NULL DEFAULT x'';  -- Little-endian float16.
+    CREATE TABLE note (
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        value TEXT NOT NULL,
+        time_ns INTEGER NOT NULL,
+        PRIMARY KEY (kind, subject)
     )""",
 )
 
@@ -47,6 +57,7 @@ class Store:
     def remember(self, episode: Episode) -> None:
         outcome = episode.outcome
         steps = json.dumps([[step.name, *step.args] for step in episode.steps])
+        scene = np.array(episode.scene, "<f2").tobytes()
         row = (
             episode.utterance,
             episode.text,
@@ -57,7 +68,7 @@ class Store:
         )
         with self._transaction():
             self._db.execute(
-                "INSERT INTO episode VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (*row, steps)
+                "INSERT INTO episode VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, steps, scene)
             )
 
     def recall(self, limit: int) -> list[Episode]:
@@ -73,9 +84,24 @@ class Store:
                 source,
                 Outcome(Status(status), Code(code), reason),
                 tuple(fact(*step) for step in json.loads(steps)),
+                tuple(np.frombuffer(scene, "<f2").tolist()),
             )
-            for _, heard, text, source, status, code, reason, steps in rows
+            for _, heard, text, source, status, code, reason, steps, scene in rows
         ]
+
+    def write_notes(self, notes: Sequence[Note]) -> None:
+        rows = [(note.kind, note.subject, note.value, note.time_ns) for note in notes]
+        with self._transaction():
+            self._db.executemany("INSERT OR REPLACE INTO note VALUES (?, ?, ?, ?)", rows)
+
+    def read_notes(self, kind: NoteKind, subject: str = "") -> list[Note]:
+        with self._transaction():
+            rows = self._db.execute(
+                "SELECT subject, value, time_ns FROM note WHERE kind = ? AND ? IN ('', subject)"
+                " ORDER BY time_ns DESC",
+                (kind, subject),
+            ).fetchall()
+        return [Note(kind, *row) for row in rows]
 
     def close(self) -> None:
         self._db.close()
@@ -104,7 +130,8 @@ class Store:
                 raise InputError(
                     f"{self.path} has format {version}, from a newer Tutee. It was left as it is"
                 )
-            for number, statement in enumerate(MIGRATIONS[version:], version + 1):
-                self._db.execute(statement)
+            for number, script in enumerate(MIGRATIONS[version:], version + 1):
+                for statement in script.split(";"):  # executescript would commit halfway.
+                    self._db.execute(statement)
                 self._db.execute(f"PRAGMA user_version = {number}")
                 self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -33,7 +33,9 @@ def believe(sighting: Sighting, held: str, version: int, profile: Profile) -> Be
         if _fits(a.shape, b.shape, profile)
     ]
     facts += _neighbours([thing for thing in things if thing.id != held])
-    return Belief(version, sighting.stamp, things, tuple(facts), sighting.table, held)
+    return Belief(
+        version, sighting.stamp, things, tuple(facts), sighting.table, held, sighting.scene
+    )
 
 
 def _properties(thing: Thing, held: str, profile: Profile) -> Iterator[Literal]:

@@ -1,0 +1,11 @@
+# Something learned. A later note of the same kind and subject replaces it.
+string PARAPHRASE="paraphrase"  # A line, and the plain sentence that it was confirmed to mean.
+string ALIAS="alias"            # A name, and the words that it stands for.
+string SEEN="seen"              # A small thing, and where it was last seen.
+string TOLD="told"              # A thing, and where someone said that it is.
+string LANDMARK="landmark"      # A large thing, and where it stands.
+
+string kind
+string subject
+string value
+uint64 time_ns       # When, by the wall clock.

@@ -1,0 +1,21 @@
+"""What other parts may ask of memory, whether it is a `Store` or a node's services."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from tutee_core.messages import Episode, Note, NoteKind
+
+
+class Memory(Protocol):
+    def remember(self, episode: Episode) -> None: ...
+
+    def recall(self, limit: int) -> Sequence[Episode]:
+        """Newest first."""
+
+    def write_notes(self, notes: Sequence[Note]) -> None:
+        """Each replaces any of the same kind and subject."""
+
+    def read_notes(self, kind: NoteKind, subject: str = "") -> Sequence[Note]:
+        """Newest first. With no subject, all of that kind."""
