@@ -49,6 +49,14 @@ class Appearance:
         return f"{self.colour} {self.noun}"
 
 
+def scene_embedding(appearances: Sequence[Appearance]) -> tuple[float, ...]:
+    """A unit vector for which objects there are, wherever they stand. Empty for none."""
+    if not appearances:
+        return ()
+    total = np.sum([appearance.embedding for appearance in appearances], axis=0, dtype=float)
+    return tuple((total / np.linalg.norm(total)).tolist())
+
+
 def crop(cloud: Cloud, pixels: Pixels, size: int) -> Colour:
     """The object alone on a plain backdrop, with any gaps that other things hide painted over."""
     rows, columns = np.divmod(pixels, cloud.width)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,7 +21,8 @@ from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.frames import Frames
 from tutee_core.perception.images import CameraFeed, Picture
-from tutee_core.perception.labels import Labeller
+from tutee_core.perception.labels import Labeller, scene_embedding
+from tutee_core.perception.numbering import Candidate, Numbered, draw_numbers
 from tutee_core.perception.tracking import SAME_COLOUR, SAME_DEPTH, Shot, Tracker
 from tutee_core.settings import PerceptionSettings
 
@@ -43,6 +45,8 @@ class Perception:
         self._tracker, self._lock = Tracker(labeller.describe), threading.Lock()
         self._cloud: Cloud | None = None
         self._scan: dict[int, Shot] = {}
+        self._views: dict[int, Cloud] = {}
+        """What the tracks were last updated from."""
         self._held = ""
         self._latest = -np.inf, Stopwatch(clock)
 
@@ -60,6 +64,8 @@ class Perception:
                 self._track(picture, request)
             elif request.view >= 0:
                 self._add_view(picture, request)
+            tracks = self._tracker.tracks(request.held)
+            scene = scene_embedding([track.appearance for track in tracks])
             things = tuple(
                 Thing(
                     track.id,
@@ -69,13 +75,26 @@ class Perception:
                     track.visible,
                     tuple(self._labeller.matches(track.appearance, request)),
                 )
-                for track in self._tracker.tracks(request.held)
+                for track in tracks
             )
             cloud, gap = self._cloud, self.joints.gap(picture.stamp)
         if cloud is None:
             return Sighting(0.0, (), self._profile.assumed_table, gap)
         stamp = cloud.picture.stamp if self._profile.camera.views else picture.stamp
-        return Sighting(stamp, things, cloud.table, gap)
+        return Sighting(stamp, things, cloud.table, gap, scene)
+
+    def numbered(self, ids: Sequence[str]) -> Numbered | None:
+        """The last picture that it took in, with 1, 2 and so on drawn on these objects.
+
+        None if it shows none of them. What is in the hand is out of the picture.
+        """
+        with self._lock:
+            candidates = [
+                Candidate(ids.index(track.id) + 1, track.view, track.points)
+                for track in self._tracker.tracks("")
+                if track.id in ids
+            ]
+            return draw_numbers(self._views, candidates)
 
     def watch(self) -> None:
         """Keep up with the table between commands, so that a command finds it labelled."""
@@ -123,16 +142,18 @@ class Perception:
     def _track(self, picture: Picture, request: LookRequest) -> None:
         if self._cloud and request.held == self._held and _alike(picture, self._cloud.picture):
             return
-        shot = self._shoot(picture, request)
-        self._tracker.update([shot], request)
-        self._cloud, self._held = shot.cloud, request.held
+        self._take_in([self._shoot(picture, request)], request)
 
     def _add_view(self, picture: Picture, request: LookRequest) -> None:
         self._scan = {view: shot for view, shot in self._scan.items() if view < request.view}
-        self._scan[request.view] = shot = self._shoot(picture, request)
+        self._scan[request.view] = self._shoot(picture, request)
         if request.view == len(self._profile.camera.views) - 1:
-            self._tracker.update(list(self._scan.values()), request)
-            self._cloud = shot.cloud
+            self._take_in(list(self._scan.values()), request)
+
+    def _take_in(self, shots: Sequence[Shot], request: LookRequest) -> None:
+        self._tracker.update(shots, request)
+        self._views = {shot.view: shot.cloud for shot in shots}
+        self._cloud, self._held = shots[-1].cloud, request.held
 
     def _shoot(self, picture: Picture, request: LookRequest) -> Shot:
         cloud = Cloud(picture, self._camera_pose(picture), self._profile.workspace)
