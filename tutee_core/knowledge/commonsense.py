@@ -1,0 +1,27 @@
+"""Where things are usually kept."""
+
+from __future__ import annotations
+
+from tutee_core.files import Versioned
+from tutee_core.knowledge.names import Name, be
+from tutee_core.paths import config_dir
+from tutee_core.vocabulary import Vocabulary
+
+
+class Commonsense(Versioned):
+    kept: dict[str, tuple[str, ...]]
+    """From a place, as in "in the fridge", to the things that are kept there."""
+
+    def usual_place(self, asked: Name, vocabulary: Vocabulary) -> str:
+        """A sentence about the closest entry: "toilet paper" before "paper". Empty for none."""
+        fitting = [
+            (len(name.details), f"{thing.capitalize()} {be(thing)} usually kept {place}.")
+            for place, things in self.kept.items()
+            for thing in things
+            if asked.is_a(name := Name.read(thing, vocabulary))
+        ]
+        return max(fitting, key=lambda entry: entry[0], default=(0, ""))[1]
+
+
+def load_commonsense() -> Commonsense:
+    return Commonsense.load(config_dir() / "commonsense.yaml", "commonsense")
