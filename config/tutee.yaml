@@ -11,11 +11,13 @@
 
 /**/parser:
   ros__parameters:
-    vocabulary: ""  # A file like vocabulary.yaml. Give perception the same one.
+    vocabulary: ""  # A file like vocabulary.yaml. Give dialogue and perception the same one.
 
 /**/dialogue:
   ros__parameters:
+    vocabulary: ""
     question_timeout: 120.0  # Seconds of wall time after which an open question lapses.
+    long_plan: 20  # A command that takes more actions than this has to be confirmed.
 
 /**/perception:
   ros__parameters:

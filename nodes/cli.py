@@ -93,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
     add_cell_commands(commands, ROBOT_HELP)
 
     prepare = commands.add_parser(
-        "prepare", help="download the vision model, and check that rendering works"
+        "prepare", help="download the models, and check that rendering works"
     )
     prepare.set_defaults(command=_prepare)
     prepare.add_argument(
@@ -164,6 +164,7 @@ def _bench(options: argparse.Namespace) -> None:
 
 
 def _prepare(options: argparse.Namespace) -> None:
+    from tutee_core.language.topics import topics
     from tutee_core.perception.labels import load_labeller
     from tutee_core.settings import PerceptionSettings
     from tutee_core.worlds.graphics import prepare_rendering
@@ -172,7 +173,8 @@ def _prepare(options: argparse.Namespace) -> None:
     if options.world == "gazebo":
         _prepare_gazebo()
     load_labeller(PerceptionSettings())
-    print("The vision model is ready, and this machine can render.", file=sys.stderr)
+    topics()
+    print("The models are ready, and this machine can render.", file=sys.stderr)
 
 
 def _terminate(number: int, _: object) -> NoReturn:

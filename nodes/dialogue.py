@@ -26,7 +26,7 @@ from tutee_core.messages import (
 from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DialogueSettings
-from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
+from tutee_nodes.base import LATEST, QUEUED, RETAINED, TuteeNode
 from tutee_nodes.clients import Action, MemoryClient, Observer, Service
 from tutee_nodes.convert import from_ros, intent_from_ros, task_to_ros, to_ros
 
@@ -38,13 +38,20 @@ class DialogueNode(TuteeNode):
         super().__init__("dialogue")
         self._events = self.create_publisher(msg.Event, "events", RETAINED)
         self._observer, self._perform = Observer(self), Action(self, action.Perform, "perform")
+        self._choices = self.create_publisher(msg.Choices, "choices", LATEST)
         self._memory = MemoryClient(self)
         self._resume, settings = (
             Service(self, Trigger, "resume", 10.0),
             self.settings(DialogueSettings),
         )
         self._dialogue = Dialogue(
-            settings, load_profile(settings.robot), self, self._memory, self._unlatch, self._emit
+            settings,
+            load_profile(settings.robot),
+            self,
+            self._memory,
+            self._unlatch,
+            self._emit,
+            self._show,
         )
         self.beat()
         self._inbox: SimpleQueue[Intent] = SimpleQueue()
@@ -71,6 +78,9 @@ class DialogueNode(TuteeNode):
     def _unlatch(self) -> None:
         if not (answer := self._resume(Trigger.Request())).success:
             raise refusal(Code.HALTED, answer.message)
+
+    def _show(self, things: tuple[str, ...]) -> None:
+        self._choices.publish(msg.Choices(things=things))
 
     def _emit(self, event: Event) -> None:
         if event.kind == EventKind.SAID:

@@ -126,10 +126,11 @@ def test_what_cannot_be_done_gets_its_cause_and_no_motion(table):
         "put the red block on the red block": "itself",
         "pick up all the blocks": "one hand",
         "drop": "not holding",
-        "don't pick up the red block": "doing nothing",
+        "turn on the ball": "no way to switch on the ball",
+        "put the ball under the plate": "under",
         "": "empty",
         "🤖🤖": "no words",
-        "flibber jabber": "flibber",
+        "flibber the ball": "flibber",
         "x" * 1_000_000: "too long",
     }
     for line, cause in causes.items():

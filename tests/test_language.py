@@ -1,36 +1,45 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutee_core.language import lexicon
+from tutee_core.language import wordnet
+from tutee_core.language.grammar import Grammar, wordings
+from tutee_core.language.intents import ROLES
 from tutee_core.language.parser import Parser
 from tutee_core.language.tokens import is_stop
+from tutee_core.language.verbal import sentence_for
 from tutee_core.messages import Utterance
+from tutee_core.paths import config_dir
+from tutee_core.robots.primitives import Primitive
 from tutee_core.vocabulary import load_vocabulary
 
 PARSER = Parser(load_vocabulary(), {})
 
 
+def parse(text):
+    return PARSER.parse(Utterance(1, text))
+
+
 def show(phrase):
     parts = [phrase.determiner, phrase.count, phrase.ordinal and f"#{phrase.ordinal}", phrase.rank]
-    parts += [
-        *phrase.adjectives,
-        phrase.noun,
-        phrase.anchor and f"({phrase.relation} {show(phrase.anchor)})",
-    ]
+    anchors = " & ".join(map(show, phrase.anchors))
+    parts += [*phrase.adjectives, phrase.noun, anchors and f"({phrase.relation} {anchors})"]
     parts += [f"(except {show(exception)})" for exception in phrase.exceptions]
     return " ".join(str(part) for part in parts if part)
 
 
+def show_frame(frame):
+    parts = ["not" * frame.negated, frame.verb, " + ".join(map(show, frame.themes))]
+    parts += [frame.goal and f"> {frame.relation} {show(frame.goal)}"]
+    parts += [f"{role}={show(getattr(frame, role))}" for role in ROLES[1:] if getattr(frame, role)]
+    parts += [frame.setting and f"[{frame.setting}]", frame.amount]
+    return " ".join(str(part) for part in parts if part)
+
+
 def meaning(text):
-    intent = PARSER.parse(Utterance(1, text))
-    frames = (
-        f"{f.verb} {' + '.join(map(show, f.themes))}".strip()
-        + (f" > {f.relation} {show(f.goal)}" if f.goal else "")
-        for f in intent.frames
-        if not f.alternative
-    )
-    return "; ".join(frames).strip() or intent.kind
+    intent = parse(text)
+    frames = "; ".join(show_frame(frame) for frame in intent.frames if not frame.alternative)
+    return "guess: " * bool(intent.guess) + (frames or intent.kind)
 
 
 SENTENCES = {
@@ -39,7 +48,7 @@ SENTENCES = {
         "put the red cube > in the blue bowl"
     ),
     "hey robot, would you mind dropping the yellow cube onto the tray? thanks": (
-        "put the yellow cube > on the tray"
+        "release the yellow cube > on the tray"
     ),
     "can you grab the can": "pick the can",
     "pick the green ball up": "pick the green ball",
@@ -49,13 +58,13 @@ SENTENCES = {
     "take the red block, then set it down on the plate": (
         "pick the red block; put it > on the plate"
     ),
-    "take the ball to the tray": "put the ball > on the tray",
-    "take the block out of the bowl": "put the block (on the bowl) > on the table",
+    "take the ball to the tray": "bring the ball > on the tray",
+    "take the block out of the bowl": "remove the block source=the bowl",
     "take the block out of the bowl and put it on the plate": (
-        "put the block (on the bowl) > on the plate"
+        "remove the block source=the bowl; put it > on the plate"
     ),
-    "pick up the block from the tray": "pick the block (on the tray)",
-    "move the block from the plate to the bowl": "put the block (on the plate) > on the bowl",
+    "pick up the block from the tray": "pick the block source=the tray",
+    "move the block from the plate to the bowl": "put the block > on the bowl source=the plate",
     "put it down": "release it",
     "let go": "release",
     "put it back on the table": "put it > on the table",
@@ -110,7 +119,7 @@ SENTENCES = {
     "no, the other one": "the other",
     "the second one from the left": "the #2 left",
     "the one closer to you": "the near",
-    "left": "the left",
+    "left": "the left [left]",
     "blue": "the blue",
     "both": "all",
     "either one": "any",
@@ -133,6 +142,81 @@ SENTENCES = {
     "hey": "chat",
     "never mind": "cancel",
     "thank you!": "chat",
+    # The twelve verbs, the four directions, and the rest.
+    "freeze the coffee pot": "freeze the coffee pot",
+    "open the fridge and close the drawer": "open the fridge; close the drawer",
+    "break the plate with the hammer": "break the plate tool=the hammer",
+    "pour the milk into the cup": "pour the milk > in the cup",
+    "switch the lamp off": "toggle the lamp [off]",
+    "turn on the lamp on the desk": "toggle the lamp (on the desk) [on]",
+    "fill the mug with water": "fill the mug tool=the water",
+    "wash the plate": "clean the plate",
+    "go to the sink in the kitchen": "go > beside the sink (in the kitchen)",
+    "scan the room": "scan the room",
+    "go forward 2 metres then turn left": "go [forward] 2.0; turn [left]",
+    "move backwards and turn right by 90 degrees": "go [backward]; turn [right] 90.0",
+    "bring me a beer from the fridge": "bring any beer source=the fridge recipient=the me",
+    "hand the mug to me": "give the mug recipient=the me",
+    "search the bedroom for my keys": "find all key source=the bedroom",
+    "follow that man to the door": "follow the man > on the door",
+    "slice the apple with the knife": "slice the apple tool=the knife",
+    "stop the tap": "toggle the tap [off]",
+    # Order, and repetition.
+    "before you move the can to the tray, lift the mug": "pick the mug; put the can > on the tray",
+    "lift the mug after moving the can to the tray": "put the can > on the tray; pick the mug",
+    "lift the mug before you open the door": "pick the mug; open the door",
+    "once you have opened the door grab the ball": "open the door; pick the ball",
+    "lift the mug, but first open the door": "open the door; pick the mug",
+    "before you put the mug on the tray, wash it": "clean the mug; put it > on the tray",
+    "turn left twice": "turn [left]; turn [left]",
+    "put the ball in a bowl, then the can": (
+        "put the ball > in any bowl; put the can > in any bowl"
+    ),
+    "into the bowl put the ball": "put the ball > in the bowl",
+    "do the same with the blue block": "repeat the blue block",
+    "now the red one": "repeat the red",
+    # Negation, and changes of mind.
+    "don't put the block in the bowl": "not put the block > in the bowl",
+    "never lift the mug or the can": "not pick the mug + the can",
+    "stack the blocks but leave the red one alone": "stack all block; not put the red",
+    "pick up the block that isn't red": "pick the block (except the red)",
+    "pick up the block, not the blue one": "pick the block (except the blue)",
+    "put the block in the bowl, not on the plate": "put the block > in the bowl",
+    "put all the blocks in the bowl except the red one": (
+        "put all block (except the red) > in the bowl"
+    ),
+    "put the red block, no, the blue one in the bowl": "put the blue block > in the bowl",
+    "put the block in the bowl, I mean on the plate": "put the block > on the plate",
+    "put the can in the red bowl, sorry, the blue bowl": "put the can > in the blue bowl",
+    "pick up the ball, no, put the can on the tray": "put the can > on the tray",
+    "pick up the ball, no, never mind": "cancel",
+    # References.
+    "lift the block between the bowl and the can": "pick the block (between the bowl & the can)",
+    "lift the small red block on the left": "pick the left red small block",
+    "put the other two on the tray": "put all 2 other > on the tray",
+    "stack the red, green and blue blocks": (
+        "stack all red block + all green block + all blue block"
+    ),
+    "number two": "the #2",
+    # Statements, questions and small talk.
+    "the keys are on the desk": "at all key > on the desk",
+    "I put the block in the bowl": "at the block > in the bowl",
+    "call the red block bob": "alias the red block [bob]",
+    "what colour is the mug?": "colour the mug",
+    "is the block in the bowl?": "exists the block (in the bowl)",
+    "what are you capable of": "help",
+    "how are you today?": "chat",
+    "you useless idiot": "chat",
+    "put the damn block in the fucking bowl": "put the block > in the bowl",
+    # Words that it has not met, and words that came out wrong.
+    "nab the green can": "pick the green can",
+    "demolish the tower": "break the tower",
+    "stash the can in the bowl": "put the can > in the bowl",
+    "pick up teh red blcok and put it in the bwol": "pick the red block; put it > in the bowl",
+    "put the blew block on the read one": "put the blue block > on the red",
+    "put the redblock in thebowl": "put the red block > in the bowl",
+    "pick up the clock": "pick the clock",
+    "i am far too lazy today so grab the mug": "guess: pick the mug",
 }
 
 
@@ -141,27 +225,76 @@ def test_meaning(text, expected):
     assert meaning(text) == expected
 
 
+@pytest.mark.parametrize("text", [text for text in SENTENCES if parse(text).kind == "command"])
+def test_a_command_that_is_read_back_means_the_same_again(text):
+    def steps(intent):
+        frames = (frame for frame in intent.frames if not frame.alternative)
+        return [(frame.verb, frame.negated, [*map(show, frame.phrases())]) for frame in frames]
+
+    intent = parse(text)
+    assert steps(parse(sentence_for(intent.frames))) == steps(intent)
+
+
 @pytest.mark.parametrize(
     "text",
     [
-        "don't put the block in the bowl",
-        "please never put the block in the bowl",
         "put the block not in the bowl",
         "if there is a ball, put the block in the bowl",
-        "put the block in the bowl or on the plate",
         "put the block in the bowl unless it is full",
+        "wait until I say so and put the block in the bowl",
         "put every block except",
-        "turn on the bowl",
         "who put the block in the bowl?",
-        "I put the block in the bowl",
-        "smash the block on the plate",
-        "put the block under the bowl",
-        "tidy up",
+        "why did you move the block to the tray",
         "move the block away from the bowl",
+        "turn left 500 times",
     ],
 )
 def test_a_sentence_that_it_cannot_follow_in_full_is_no_command(text):
-    assert meaning(text) == "unknown"
+    assert parse(text).kind in ("unknown", "off_topic")
+
+
+@pytest.mark.parametrize("text", ["tidy up", "stow the red block", "push the can to the left"])
+def test_an_unfamiliar_verb_without_a_known_one_s_parts_is_a_task(text):
+    assert parse(text).kind == "task"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "who won the world cup in 1998?",
+        "find me a cheap flight to oslo",
+        "put two hundred dollars in my pension",
+        "open a ticket with customer support",
+        "compose a limerick about my boss",
+    ],
+)
+def test_a_line_that_is_meant_for_another_kind_of_assistant_is_off_topic(text):
+    assert parse(text).kind == "off_topic"
+
+
+def test_a_robot_s_own_verbs_are_words_and_never_notation():
+    verbs = ("buff up", "<noun> | ( ~")
+    action = Primitive(parameters={"X": "thing"}, says="x", verbs=verbs, server="s", type="a/srv/B")
+    parser = Parser(load_vocabulary(), {"polish": action})
+
+    assert parser.parse(Utterance(1, "buff up the mug")).frames[0].verb == "polish"
+    assert parser.parse(Utterance(1, "stow the mug")).kind == "task"
+
+
+@pytest.mark.parametrize(
+    ("noun", "plain", "concrete"),
+    [
+        ("knives", "knife", True),
+        ("boxes", "box", True),
+        ("ideas", "idea", False),
+        ("glass", "glass", True),
+        ("aardvarks", "aardvark", True),
+        ("zymurgy", "zymurgy", False),
+        ("qwzx", "qwzx", False),
+    ],
+)
+def test_wordnet_is_searched_from_end_to_end(noun, plain, concrete):
+    assert (wordnet.singular(noun), wordnet.is_concrete(noun)) == (plain, concrete)
 
 
 @pytest.mark.parametrize(
@@ -187,20 +320,16 @@ def test_other_lines_are_not_stops(text):
     assert not is_stop(text)
 
 
-TABLES = [value for value in vars(lexicon).values() if isinstance(value, dict) and () not in value]
-WORDINGS = sorted(
-    {" ".join(key) if isinstance(key, tuple) else key for table in TABLES for key in table}
-)
-WORDS = st.sampled_from(
-    ["the", "block", "red", "and", "put", ",", "in", "bowl", "except"]
-) | st.sampled_from(WORDINGS)
+GRAMMAR = Grammar((config_dir() / "language/english.txt").read_text(), {"Own": wordings("own", {})})
+COMMON = ["the", "block", "red", "and", "put", ",", "in", "bowl", "except", "no", "it", "2"]
+WORDS = st.sampled_from(COMMON) | st.sampled_from(sorted(GRAMMAR.words("Line")))
 
 
-@given(st.text() | st.lists(WORDS, max_size=20).map(" ".join))
+@settings(max_examples=300)
+@given(st.text() | st.lists(WORDS, max_size=12).map(" ".join))
 def test_any_text_gets_an_intent_and_any_rejection_a_reason(text):
-    intent = PARSER.parse(Utterance(1, text))
-    assert (
-        intent.reason
-        if intent.kind == "unknown"
-        else intent.kind in ("stop", "cancel", "resume", "yes", "no", "chat") or intent.frames
-    )
+    intent = parse(text)
+    if intent.kind in ("unknown", "off_topic", "task"):
+        assert intent.reason
+    else:
+        assert intent.kind in ("stop", "cancel", "resume", "yes", "no", "chat") or intent.frames

@@ -190,7 +190,7 @@ def refresh_shared_files() -> None:
 
 
 def prepare() -> None:
-    progress.say("==> Fetching the vision model and checking that this machine can render")
+    progress.say("==> Fetching the models and checking that this machine can render")
     if subprocess.run([TUTEE, "prepare"], stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
         raise SetupError("`tutee prepare` failed, for the reason above. The other steps are kept.")
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from tutee_core.clock import Interrupt
@@ -111,6 +112,8 @@ class Rig:
         profile = load_profile(settings.robot)
         urdf = simulated_urdf(profile)
         self.events: list[Event] = []
+        self.choices: tuple[str, ...] = ()
+        """The ids that the open question is about, in the order of their numbers."""
         self.on_step: Callable[[], None] = lambda: None
         self.on_event: Callable[[Event], None] = lambda _: None
         self.simulator = simulator = Simulator(profile, scene)
@@ -149,6 +152,7 @@ class Rig:
             self.memory,
             self.executor.interlock.resume,
             self._emit,
+            partial(setattr, self, "choices"),
         )
         self._intake = Intake(IntakeSettings(), self._halt, self._inbox.append)
         self.perception.camera.set_intrinsics(self._camera.optics.intrinsics)

@@ -23,15 +23,20 @@ class IntakeSettings(Settings):
     max_length: Annotated[int, Field(ge=20, le=10_000)] = 1000
 
 
-class ParserSettings(RobotSettings):
+class VocabularySettings(RobotSettings):
     vocabulary: str = ""
 
 
-class DialogueSettings(RobotSettings):
+class ParserSettings(VocabularySettings):
+    pass
+
+
+class DialogueSettings(VocabularySettings):
     question_timeout: PositiveFloat = 120.0
+    long_plan: PositiveInt = 20
 
 
-class PerceptionSettings(ParserSettings):
+class PerceptionSettings(VocabularySettings):
     model: Annotated[str, Field(min_length=1)] = "google/siglip-base-patch16-224"
     crop_size: Annotated[int, Field(ge=64, le=512, multiple_of=16)] = 160
     camera_timeout: PositiveFloat = 5.0

@@ -25,6 +25,7 @@ defined:
   within: [thing, thing]  # On it, or on something that is.
 
 links: [on, obstructs, holding]  # What these tie to a goal's objects matters to its plan.
+location: [reachable]            # A condition with one of these is about where something is.
 
 constraints:
   - within(X, Y) if on(X, Y)
@@ -38,6 +39,8 @@ actions:
   pick:
     parameters: {X: thing}
     says: picking up the {X}
+    verbs: [pick]
+    offers: {X: "pick up the {X}"}
     causes: [holding(X)]
     impossible:
       not reachable(X): the {X} is out of my reach
@@ -49,6 +52,8 @@ actions:
   place:
     parameters: {X: thing, P: place}
     says: moving the {X} to the {P}
+    verbs: [put, stack, release, return]
+    offers: {P: "move something to the {P}"}
     causes: ["on(X, P)", not holding(X)]
     impossible:
       not holding(X): I am not holding the {X}

@@ -3,357 +3,334 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import Protocol
 
-from tutee_core.clock import STOPPED, Halts, Interrupt
-from tutee_core.dialogue import answers, wording
-from tutee_core.dialogue.grounding import GOAL, Grounded, QuestionError, Request, ground
-from tutee_core.dialogue.references import Focus, References, is_table
-from tutee_core.errors import RequestError, check, failure
-from tutee_core.language.intents import Frame, Intent, IntentKind, Phrase
-from tutee_core.messages import (
-    Belief,
-    Code,
-    Episode,
-    Event,
-    EventKind,
-    Outcome,
-    PerformResult,
-    Report,
-    Status,
-    Utterance,
-    Words,
-    fact,
+from tutee_core.clock import STOPPED
+from tutee_core.dialogue import choosing, ellipsis, wording
+from tutee_core.dialogue.answers import Answers
+from tutee_core.dialogue.naming import Naming
+from tutee_core.dialogue.questions import (
+    ConfirmationError,
+    QuestionError,
+    Request,
+    SetbackError,
+    not_understood,
 )
-from tutee_core.planning.tasks import PerformGoal, sequence
+from tutee_core.dialogue.references import References
+from tutee_core.dialogue.replies import Reply, Voice, reply, setback
+from tutee_core.dialogue.requests import Requests
+from tutee_core.dialogue.senses import Decides, Senses
+from tutee_core.dialogue.states import WAITS_FOR, Machine, Signal
+from tutee_core.errors import RequestError
+from tutee_core.knowledge.semantic_map import SemanticMap
+from tutee_core.language.intents import Frame, Intent, IntentKind
+from tutee_core.language.verbal import sentence_for
+from tutee_core.memory.protocol import Memory
+from tutee_core.messages import Code, Event, EventKind, Outcome, Report, Status
 from tutee_core.robots.profile import Profile
 from tutee_core.settings import DialogueSettings
+from tutee_core.vocabulary import load_vocabulary
 
-
-class Decides(Protocol):
-    def observe(self, words: Words, interrupt: Interrupt) -> Belief: ...
-
-    def perform(self, goal: PerformGoal, report: Report) -> PerformResult: ...
-
-
-class Remembers(Protocol):
-    def remember(self, episode: Episode) -> None: ...
-
-    def recall(self, limit: int) -> Sequence[Episode]: ...
-
-
-@dataclass(frozen=True)
-class _Open:
-    request: Request
-    question: QuestionError
-    asked_at: float
-
-
-@dataclass(frozen=True)
-class _Permission:
-    """The executor's latch is set, and the user has been asked whether it may be lifted."""
-
-    text: str
-    go_on: Callable[[], None]
-    asked_at: float
+_SIGNALS = {
+    IntentKind.COMMAND: Signal.COMMAND,
+    IntentKind.FRAGMENT: Signal.ANSWER,
+    IntentKind.YES: Signal.YES,
+    IntentKind.NO: Signal.NO,
+    IntentKind.CANCEL: Signal.NO,
+    IntentKind.RESUME: Signal.RESUME,
+    IntentKind.STOP: Signal.STOP,
+    **dict.fromkeys((IntentKind.QUESTION, IntentKind.STATEMENT, IntentKind.CHAT), Signal.ASIDE),
+}
+_NEED_FRAMES = (IntentKind.COMMAND, IntentKind.FRAGMENT, IntentKind.QUESTION, IntentKind.STATEMENT)
 
 
 class Dialogue:
-    """Call `halts.halt` from any thread, and the methods from one."""
+    """Call `halts.halt` from any thread, and the methods from one.
+
+    `states.TASK` names the response to each line, and each response is the method of that name.
+    """
 
     def __init__(
         self,
         settings: DialogueSettings,
         profile: Profile,
         decision: Decides,
-        memory: Remembers,
+        memory: Memory,
         unlatch: Callable[[], None],
         emit: Report,
+        show_choices: Callable[[tuple[str, ...]], None],
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.halts = Halts()
-        self._settings, self._decision, self._memory = settings, decision, memory
-        self._actions, self._on_wrist = profile.actions, bool(profile.camera.views)
-        self._unlatch, self._emit, self._now = unlatch, emit, now
-        self._permission: _Permission | None = None
+        vocabulary = load_vocabulary(settings.vocabulary)
+        self._timeout, self._unlatch, self._now = settings.question_timeout, unlatch, now
+        self._emit, self._show_choices = emit, show_choices
+        self._machine, self._voice, self._naming = (
+            Machine(),
+            Voice(emit),
+            Naming(vocabulary, memory),
+        )
+        known, on_wrist = SemanticMap(memory, vocabulary=vocabulary), bool(profile.camera.views)
+        self._senses = senses = Senses(decision, self._machine, known, emit, on_wrist)
+        self._answers = Answers(profile, senses, self._naming, memory)
+        self._requests = Requests(
+            profile, senses, self._naming, memory, self._voice, emit, settings.long_plan
+        )
+        self.halts = senses.halts
+        self._asked: QuestionError | None = None
+        self._asked_at = 0.0
         self._unconfirmed: Outcome | None = None
-        self._heard, self._focus = Utterance(0, ""), Focus()
-        self._open: _Open | None = None
         self._just_stopped = False
-        self._unfinished: Callable[[], None] | None = None
-        """What "continue" does."""
+        self._own = frozenset(profile.actions)
 
     def greet(self) -> None:
         """Take a first look, and hand the user the first turn."""
         try:
-            self._observe(())
-            self._say("Hello. What shall I do?")
+            self._senses.look()
+            self._voice.say(reply("welcome"))
         except RequestError as error:
-            self._say(wording.sentence(f"I cannot see yet: {error.outcome.reason}"))
+            self._voice.say(reply("blind", reason=error.outcome.reason))
         self._wait()
 
     def hear(self, intent: Intent) -> None:
-        self._heard, stopped, self._just_stopped = intent.utterance, self._just_stopped, False
+        self._senses.heard, self._voice.utterance = intent.utterance, intent.utterance.id
+        self._voice.last, asked = Outcome(), self._asked
         try:
-            objects = stopped and intent.kind in (IntentKind.CANCEL, IntentKind.NO)
-            if intent.kind == IntentKind.STOP or objects:
-                self._stop(stopped)
-            else:
-                self.halts.interrupt(self._heard.id)()
-                self._respond_or_ask_leave(intent)
-        except RequestError as error:
-            if stopped and error.outcome.status == Status.STOPPED:
-                self._finish(error.outcome, f'I have dropped "{self._heard.text[:60]}" as well.')
-            else:
-                self._finish(error.outcome)
+            intent, signal = self._classify(intent)
+            respond = getattr(self, f"_{self._machine.send(signal)}")
+            if not self._machine.is_asking:
+                self._open(None)
+            self._attempt(partial(respond, intent, asked), stops=signal == Signal.STOP)
         except Exception as error:
-            self._open = None
-            self._finish(
-                Outcome(Status.FAILED, Code.INTERNAL, f"I hit an internal error ({error!r:.100})")
-            )
+            self._machine.state = Machine().state
+            self._open(None)
+            reason = f"I hit an internal error ({error!r:.100})"
+            self._voice.finish(Outcome(Status.FAILED, Code.INTERNAL, reason))
             raise
         finally:
-            self._wait()
+            self._end_turn(intent)
 
     def tick(self) -> None:
         """Call now and then, so that an unanswered question lapses."""
-        asked = self._permission or self._open
-        if asked and self._now() - asked.asked_at > self._settings.question_timeout:
-            self._open = self._permission = None
-            self._finish(Outcome(Status.FAILED, Code.TIMEOUT, "I got no answer to my question"))
+        if self._asked and self._now() - self._asked_at > self._timeout:
+            getattr(self, f"_{self._machine.send(Signal.TIMEOUT)}")()
 
-    def _respond_or_ask_leave(self, intent: Intent) -> None:
-        asked, self._permission = self._permission, None
-        go_on = partial(self._respond, intent)
-        if asked and intent.kind in (IntentKind.NO, IntentKind.CANCEL):
-            self._leave_it()
-            return
-        if asked and intent.kind in (IntentKind.YES, IntentKind.RESUME):
-            self._lift_latch()
-            asked.go_on()
-            return
-        if asked and intent.kind == IntentKind.UNKNOWN:
-            self._permission = asked
-            self._say(f"Please say yes or no. {asked.text}")
-            return
-        was_open = self._open
+    def _classify(self, intent: Intent) -> tuple[Intent, Signal]:
+        signal = _SIGNALS.get(intent.kind, Signal.UNCLEAR)
+        if intent.kind in _NEED_FRAMES and not intent.frames:
+            return intent, Signal.UNCLEAR
+        if signal == Signal.NO and self._just_stopped:  # It is what halted the arm.
+            return intent, Signal.STOP
+        if (
+            signal == Signal.COMMAND
+            and self._asked
+            and not intent.guess
+            and (answer := choosing.as_answer(intent.frames, self._asked))
+        ):
+            return replace(intent, frames=(answer,)), Signal.ANSWER
+        if intent.kind == IntentKind.STATEMENT and (wish := self._wish(intent.frames[0])):
+            return replace(intent, frames=(wish,), guess=sentence_for([wish])), Signal.COMMAND
+        return intent, signal
+
+    def _wish(self, statement: Frame) -> Frame | None:
+        """Of something in view, "it should be in the bowl" may be a command."""
+        names = {thing.noun for thing in self._senses.belief.things} | {""}
+        if statement.setting == "expected" and all(t.noun in names for t in statement.themes):
+            return replace(statement, verb="put", setting="")
+        return None
+
+    def _attempt(self, respond: Callable[[], None], stops: bool = False) -> None:
+        """Respond, and turn whatever holds that up into a question or a result."""
+        still_open = self._asked
         try:
-            go_on()
+            if not stops:
+                self._senses.interrupt()
+            respond()
+        except QuestionError as question:
+            self._ask(question)
         except RequestError as error:
-            if error.outcome.code != Code.LATCHED:
-                raise
-            self._open = was_open
-            text = (
-                f"{wording.sentence(error.outcome.reason)} Is everyone clear of it, and may I move?"
+            self._give_up(error, respond)
+        if still_open and self._asked is still_open:
+            self._voice.say(still_open.asks)
+
+    def _give_up(self, error: RequestError, respond: Callable[[], None]) -> None:
+        outcome = error.outcome
+        if outcome.code == Code.LATCHED:
+
+            def go_ahead() -> None:
+                self._lift_latch()
+                respond()
+
+            self._ask(
+                ConfirmationError(
+                    reply("may_move", reason=outcome.reason), Request("", ()), go_ahead
+                )
             )
-            self._permission = _Permission(text, go_on, self._now())
-            self._say(text)
+        elif outcome.status == Status.STOPPED and self._just_stopped:
+            self._voice.finish(outcome, reply("dropped", line=self._senses.heard.text[:60]))
+        else:
+            advice = error.advice if isinstance(error, SetbackError) else ()
+            self._fail(outcome, setback(outcome), *advice)
+
+    def _fail(self, outcome: Outcome, *replies: Reply) -> None:
+        hints: Sequence[Reply] = ()
+        if (
+            outcome.code in (Code.NOT_UNDERSTOOD, Code.NOT_FOUND, Code.IMPOSSIBLE)
+            and not self._asked
+        ):
+            with suppress(RequestError):
+                hints = self._answers.hint(self._voice.setbacks + 1)
+        self._voice.finish(outcome, *replies, *hints)
+
+    def _ask(self, question: QuestionError) -> None:
+        self._machine.send(question.signal)
+        self._open(question)
+        self._voice.say(question.asks)
+
+    def _open(self, question: QuestionError | None) -> None:
+        before, after = (one.options if one else () for one in (self._asked, question))
+        self._asked, self._asked_at = question, self._now()
+        if before or after:
+            self._show_choices(after)
+
+    def _end_turn(self, intent: Intent) -> None:
+        outcome = self._voice.last
+        halted = outcome == STOPPED or outcome.code == Code.UNCONFIRMED
+        self._just_stopped = halted and intent.kind not in (
+            IntentKind.STOP,
+            IntentKind.NO,
+            IntentKind.CANCEL,
+        )
+        if outcome.code == Code.UNCONFIRMED:
+            self._unconfirmed = outcome
+        self._machine.send(Signal.SETTLE)
+        self._wait()
+
+    def _wait(self) -> None:
+        wanted = WAITS_FOR[self._machine.state]
+        self._emit(Event(EventKind.WAITING, name=wanted, utterance=self._senses.heard.id))
 
     def _lift_latch(self) -> None:
         self._unlatch()
         self._unconfirmed = None
 
-    def _leave_it(self) -> None:
-        self._open = self._unfinished = None
-        self._finish(replace(STOPPED, reason="I was told to leave it"), "All right, I'll leave it.")
+    # The responses.
 
-    def _respond(self, intent: Intent) -> None:
-        match intent.kind:
-            case IntentKind.COMMAND if self._open and (answer := _as_answer(intent, self._open)):
-                self._answer(answer, self._open)
-            case IntentKind.COMMAND:
-                self._unfinished = partial(self._respond, intent)
-                self._carry_out(Request(intent.utterance.text, list(intent.frames)))
-            case IntentKind.QUESTION:
-                self._finish(Outcome(), self._reply(intent.frames[0]))
-            case IntentKind.FRAGMENT if self._open:
-                self._answer(intent.frames[0], self._open)
-            case IntentKind.CANCEL | IntentKind.NO if self._open:
-                self._leave_it()
-            case IntentKind.RESUME if not self._open:
-                self._resume()
-            case IntentKind.CHAT:
-                self._finish(Outcome(), "Hello." if intent.reason == "greeting" else "My pleasure.")
-            case IntentKind.CANCEL | IntentKind.NO | IntentKind.YES if not self._open:
-                self._finish(Outcome(), "All right.")
-            case _:
-                reason = intent.reason or (
-                    "that does not answer my question"
-                    if self._open
-                    else "I did not hear what to do"
-                )
-                outcome = Outcome(Status.NOT_UNDERSTOOD, Code.NOT_UNDERSTOOD, reason)
-                self._finish(
-                    outcome,
-                    wording.setback(outcome)
-                    + ("" if self._open else ' Say "help" for what I can do.'),
-                )
-
-    def _stop(self, already_said: bool) -> None:
-        had_question, self._open, self._permission = self._open or self._permission, None, None
-        if had_question or not already_said:
-            self._finish(
-                self._unconfirmed or STOPPED,
-                "" if self._unconfirmed else "Stopped. I am not moving.",
+    def _start(self, intent: Intent, _: object) -> None:
+        frames: list[Frame] = []
+        for frame in ellipsis.reworded(intent.frames, self._naming.unaliased):
+            if frame.verb == "repeat" and not self._requests.last:
+                raise RequestError(not_understood("I have done nothing that I could do again"))
+            frames += (
+                ellipsis.repeated(frame, self._requests.last) if frame.verb == "repeat" else [frame]
             )
-        self._just_stopped = False
-
-    def _reply(self, question: Frame) -> str:
-        if question.verb == "help":
-            own = [
-                (action.verbs or (name.replace("_", " "),))[0]
-                for name, action in self._actions.items()
-            ]
-            return wording.HELP + (f" This robot can also {wording.listing(own)}." if own else "")
-        if question.verb == "history":
-            return answers.about_the_past(self._memory.recall(1))
-        belief = self._observe([question])
-        text, things = answers.about_the_table(question, belief, References(belief, self._focus))
-        if things and (question.themes or len(things) == 1):
-            self._focus = replace(self._focus, things=tuple(thing.id for thing in things))
-        return text
-
-    def _answer(self, answer: Frame, asked: _Open) -> None:
-        request, (index, slot) = asked.request, asked.question.slot
-        frame, phrase = request.frames[index], answer.themes[0] if answer.themes else None
-        if asked.question.options:
-            belief = self._observe([*request.frames, answer])
-            self._choose(
-                phrase
-                or Phrase(
-                    "", relation=answer.relation, anchors=(answer.goal,) if answer.goal else ()
-                ),
-                asked,
-                belief,
+        request = ellipsis.plain_request(intent.utterance.text, frames)
+        deeds = [f for f in request.frames if f.verb in self._own or f.verb not in ellipsis.LOOKING]
+        if not request.frames:
+            self._voice.finish(Outcome(), reply("forbidden"))
+        elif not deeds:
+            self._voice.finish(
+                Outcome(),
+                *(one for frame in request.frames for one in self._answers.to_question(frame)),
             )
-            return
-        if slot == GOAL and phrase and (side := _direction(phrase)):
-            request.frames[index] = replace(frame, relation=side, goal=None)
-        elif slot == GOAL and answer.relation in ("", *wording.RELATIONS):
-            relation = answer.relation or (frame.relation if not frame.goal else "") or "on"
-            request.frames[index] = replace(frame, relation=relation, goal=answer.goal or phrase)
-        elif slot != GOAL and phrase:
-            request.frames[index] = replace(frame, themes=answer.themes)
-        self._carry_out(request)
-
-    def _choose(self, phrase: Phrase, asked: _Open, belief: Belief) -> None:
-        question = asked.question
-        options = [thing for thing in belief.things if thing.id in question.options]
-        if len(options) < len(question.options):  # The table has changed, and so has the question.
-            self._carry_out(asked.request, belief)
-            return
-        found = References(belief, self._focus).candidates(phrase, options)
-        if phrase.determiner == "any":
-            found = found[: max(phrase.count, 1)]
-        several = phrase.determiner in ("all", "them", "any") and question.slot[1] != GOAL
-        if len(found) == 1 or (found and several):
-            asked.request.chosen[question.slot] = tuple(thing.id for thing in found)
-            self._carry_out(asked.request, belief)
-        elif found:
-            text = f"Which one: {wording.choices(found, belief)}?"
-            self._ask(asked.request, QuestionError(text, question.slot, found))
+        elif intent.guess:
+            remember = intent.kind == IntentKind.COMMAND
+            self._requests.read_back(replace(request, frames=tuple(deeds)), intent.guess, remember)
         else:
-            self._say("That is none of them.")
-            self._ask(asked.request, question)
+            self._requests.carry_out(replace(request, frames=tuple(deeds)))
 
-    def _carry_out(self, request: Request, belief: Belief | None = None) -> None:
-        self._open = None
-        belief = belief or self._observe(request.frames)
-        try:
-            grounded = ground(request, belief, self._focus, self._actions)
-        except QuestionError as question:
-            self._ask(request, question)
+    def _complete(self, intent: Intent, asked: QuestionError | None) -> None:
+        """A fragment that answers nothing: it may correct a request, or be a terse one."""
+        fragment = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
+        before = asked.request.frames if asked else self._requests.last
+        if terse := ellipsis.telegraphic(fragment, bool(self._senses.look().held)):
+            frames: tuple[Frame, ...] = (terse,)
+        elif before and References(
+            self._senses.look(fragment.phrases()), self._senses.focus
+        ).candidates(next(fragment.phrases())):
+            frames = ellipsis.amended(fragment, before)
+        else:
+            self._ask_what_to_do(fragment)
             return
-        self._perform(request.text, grounded, belief)
+        request = Request(sentence_for(frames), frames)
+        self._requests.read_back(request, request.text, remember=False)
 
-    def _resume(self) -> None:
+    def _ask_what_to_do(self, fragment: Frame) -> None:
+        references = References(self._senses.look(fragment.phrases()), self._senses.focus)
+        things = [thing for theme in fragment.themes for thing in references.candidates(theme)]
+        outcome = not_understood("I did not hear what to do")
+        if not things:
+            raise RequestError(outcome)
+        self._senses.focus = replace(self._senses.focus, things=tuple(t.id for t in things))
+        self._fail(outcome, reply("what_with", thing=wording.the(things)))
+
+    def _choose(self, intent: Intent, asked: QuestionError) -> None:
+        answer = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
+        belief = self._requests.look_for(asked.request, answer)
+        options = [thing for one in asked.options if (thing := belief.find(one))]
+        if len(options) < len(asked.options):  # The table has changed, and so has the question.
+            self._requests.carry_out(asked.request, belief)
+            return
+        found = choosing.picked(answer, options, References(belief, self._senses.focus))
+        if not found:
+            self._voice.say(reply("none_of_them"))
+            raise asked
+        if len(found) > 1 and not choosing.takes_several(answer, asked):
+            raise choosing.which("one", found, belief, asked.request, asked.slot)
+        self._requests.carry_out(asked.request.choosing(asked.slot, [t.id for t in found]), belief)
+
+    def _fill_in(self, intent: Intent, asked: QuestionError) -> None:
+        answer = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
+        self._requests.carry_out(choosing.filled_in(answer, asked))
+
+    def _go_ahead(self, _: Intent, asked: ConfirmationError) -> None:
+        asked.go_ahead()
+
+    def _take_up(self, *_: object) -> None:
         self._lift_latch()
-        if self._unfinished:
-            self._unfinished()
+        if self._requests.unfinished:
+            self._requests.unfinished()
         else:
-            self._finish(Outcome(), "I am ready, and have nothing unfinished to go on with.")
+            self._voice.finish(Outcome(), reply("idle"))
 
-    def _take_up(self, text: str, grounded: Grounded, known: Belief) -> None:
-        """With the same objects, since "the left one" may be another by now."""
-        belief = self._observe(())
-        for term in (term for goal in grounded.goals for part in goal for term in part.args):
-            if known.find(term) and not belief.find(term):
-                raise failure(Code.NOT_FOUND, f"I no longer see the {known.name(term)}")
-        self._perform(text, grounded, belief)
+    def _leave(self, *_: object) -> None:
+        self._requests.unfinished = None
+        self._voice.finish(replace(STOPPED, reason="I was told to leave it"), reply("left"))
 
-    def _perform(self, text: str, grounded: Grounded, belief: Belief) -> None:
-        result = self._decision.perform(PerformGoal(self._heard.id, grounded.task), self._emit)
-        if result.outcome.code == Code.LATCHED and not result.steps:
-            raise RequestError(result.outcome)
-        self._focus = grounded.focus
-        steps = tuple(fact(step.name, *map(belief.name, step.args)) for step in result.steps)
-        left = replace(grounded, goals=grounded.goals[result.goals :])
-        self._unfinished = partial(self._take_up, text, left, belief) if left.goals else None
-        done = f"Done: {grounded.result}." if steps else f"Nothing to do: {grounded.result}."
-        try:
-            self._memory.remember(
-                Episode(self._heard.id, text, self._heard.source, result.outcome, steps)
+    def _lapse(self) -> None:
+        self._open(None)
+        self._voice.finish(Outcome(Status.FAILED, Code.TIMEOUT, "I got no answer to my question"))
+
+    def _halt(self, _: Intent, asked: QuestionError | None) -> None:
+        if asked or not self._just_stopped:
+            self._voice.finish(
+                self._unconfirmed or STOPPED, *[reply("still")] * (not self._unconfirmed)
             )
-        except RequestError as error:
-            self._say(f"I could not keep a record of this: {error.outcome.reason}.")
-        if result.outcome.status == Status.DONE:
-            self._finish(result.outcome, done)
-        else:
-            self._finish(result.outcome, wording.setback(result.outcome) + wording.burden(steps))
 
-    def _observe(self, frames: Iterable[Frame]) -> Belief:
-        phrases = [phrase for frame in frames for phrase in frame.phrases() if not is_table(phrase)]
-        nouns = {phrase.noun for phrase in phrases if phrase.noun}
-        adjectives = {word for phrase in phrases for word in phrase.adjectives}
-        words = Words(tuple(sorted(nouns)), tuple(sorted(adjectives)))
-        if self._on_wrist and self._heard.id:  # Any task starts with a scan, even an empty one.
-            check(
-                self._decision.perform(PerformGoal(self._heard.id, sequence()), self._emit).outcome
+    def _reply(self, intent: Intent, _: object) -> None:
+        if intent.kind == IntentKind.CHAT:
+            known = (
+                intent.reason
+                in ("greeting thanks farewell wellbeing identity apology rude").split()
             )
-        return self._decision.observe(words, self.halts.interrupt(self._heard.id))
-
-    def _ask(self, request: Request, question: QuestionError) -> None:
-        self._open = _Open(request, question, self._now())
-        self._say(question.text)
-
-    def _finish(self, outcome: Outcome, text: str = "") -> None:
-        self._just_stopped = outcome == STOPPED or outcome.code == Code.UNCONFIRMED
-        if outcome.code == Code.UNCONFIRMED:
-            self._unconfirmed = outcome
-        self._say(text or wording.setback(outcome))
-        self._emit(
-            Event(EventKind.RESULT, outcome.reason, outcome.code, outcome.status, self._heard.id)
+            self._voice.finish(Outcome(), reply(intent.reason if known else "all_right"))
+            return
+        answer = (
+            self._answers.to_question
+            if intent.kind == IntentKind.QUESTION
+            else self._answers.to_statement
         )
-        if self._open and not self._just_stopped:
-            self._say(self._open.question.text)
+        frames = ellipsis.reworded(intent.frames, self._naming.unaliased)
+        self._voice.finish(Outcome(), *(one for frame in frames for one in answer(frame)))
 
-    def _say(self, text: str) -> None:
-        self._emit(Event(EventKind.SAID, text, utterance=self._heard.id))
+    def _acknowledge(self, *_: object) -> None:
+        self._voice.finish(Outcome(), reply("all_right"))
 
-    def _wait(self) -> None:
-        wanted = self._open.question.kind if self._open else "command"
-        wanted = "confirmation" if self._permission else wanted
-        self._emit(Event(EventKind.WAITING, name=wanted, utterance=self._heard.id))
-
-
-def _direction(phrase: Phrase) -> str:
-    """The side that "to the left" names. "The left one" names an object instead."""
-    if phrase.noun or phrase.adjectives or phrase.ordinal or "one" in phrase.text.split():
-        return ""
-    return {"left": "left", "right": "right", "near": "front", "far": "behind"}.get(phrase.rank, "")
-
-
-def _as_answer(intent: Intent, asked: _Open) -> Frame | None:
-    """A whole sentence may answer too: "take the left one", or "put it on the plate"."""
-    if len(intent.frames) != 1 or len((frame := intent.frames[0]).themes) != 1:
-        return None
-    theme, slot = frame.themes[0], asked.question.slot[1]
-    if asked.question.options:
-        vague = not theme.noun and theme.determiner != "it"
-        return frame if frame.verb == "pick" and vague else None
-    if slot == GOAL and frame.goal and theme.determiner in ("it", "them"):
-        return replace(frame, themes=())
-    return None
+    def _apologise(self, intent: Intent, asked: QuestionError | None) -> None:
+        unanswered = "that does not answer my question" if asked else "I did not hear what to do"
+        outcome = not_understood(intent.reason or unanswered)
+        name = "off_topic" if intent.kind == IntentKind.OFF_TOPIC else "not_understood"
+        first = not asked and not self._voice.setbacks and name != "off_topic"
+        self._fail(outcome, reply(name, reason=outcome.reason), *[reply("see_help")] * first)

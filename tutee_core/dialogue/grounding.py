@@ -2,50 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tutee_core import geometry
 from tutee_core.dialogue import wording
+from tutee_core.dialogue.choosing import which
+from tutee_core.dialogue.questions import GOAL, WHAT, NotFoundError, QuestionError, Request, detail
 from tutee_core.dialogue.references import Focus, References, is_table
+from tutee_core.dialogue.states import ActionState, action_state
 from tutee_core.errors import RequestError, failure, refusal
-from tutee_core.language.intents import Frame, Phrase
+from tutee_core.language.intents import Phrase
+from tutee_core.language.verbal import RELATIONS, verb_for
 from tutee_core.messages import TABLE, Belief, Code, Literal, Thing, fact
 from tutee_core.planning import tasks
 from tutee_core.planning.domain import did
 from tutee_core.robots.primitives import Primitive
 
-GOAL, WHAT = -1, -2
-Slot = tuple[int, int]
-"""A frame's index, and in it a theme's index, GOAL, or WHAT for a theme that was left out."""
-
-
-@dataclass
-class Request:
-    """A command, with the answers that the user has given about it."""
-
-    text: str
-    frames: list[Frame]
-    chosen: dict[Slot, tuple[str, ...]] = field(default_factory=dict)
-
-
-class QuestionError(Exception):
-    """The command cannot go on without an answer."""
-
-    def __init__(self, text: str, slot: Slot, options: Sequence[Thing] = ()) -> None:
-        super().__init__(text)
-        self.text, self.slot, self.options = text, slot, tuple(thing.id for thing in options)
-
-    @property
-    def kind(self) -> str:
-        return "choice" if self.options else "detail"
+Parts = Callable[[str], int | None]
+"""How many objects a verb needs."""
+_DESTINATIONS = ("", "in", "on", "beside", *geometry.SIDES)
 
 
 @dataclass(frozen=True)
 class Grounded:
     goals: tuple[tasks.Condition, ...]
+    plan: str
+    """What it is going to do, in words."""
     result: str
     """What will be true afterwards, in words."""
     focus: Focus
@@ -55,51 +40,82 @@ class Grounded:
         return tasks.sequence(*(tasks.goal(*goal) for goal in self.goals))
 
 
+@dataclass(frozen=True)
+class _Context:
+    """What a clause is read against, as the clauses before it have left things."""
+
+    request: Request
+    belief: Belief
+    focus: Focus
+    parts: Parts
+    spared: Sequence[Thing]
+    held: str
+    handled: frozenset[str] = frozenset()
+
+
 def ground(
-    request: Request, belief: Belief, focus: Focus, actions: Mapping[str, Primitive]
+    request: Request,
+    belief: Belief,
+    focus: Focus,
+    actions: Mapping[str, Primitive],
+    parts: Parts,
+    spared: Sequence[Thing],
 ) -> Grounded:
     steps: list[Grounded] = []
-    held = belief.held
-    for readings in _readings(request.frames):
-        errors: list[RequestError] = []
-        for index in readings:
-            try:
-                clause, own = (
-                    _Clause(request, index, belief, focus, held),
-                    actions.get(request.frames[index].verb),
-                )
-                steps.append(clause.ground_own(own) if own else clause.ground())
-                break
-            except RequestError as error:
-                errors.append(error)
-        else:
-            raise errors[-1]
-        focus = steps[-1].focus
-        held = focus.things[0] if request.frames[index].verb == "pick" else held if own else ""
+    context = _Context(request, belief, focus, parts, spared, belief.held)
+    starts = [index for index, frame in enumerate(request.frames) if not frame.alternative]
+    for readings in map(range, starts, [*starts[1:], len(request.frames)]):
+        verb = request.frames[readings[0]].verb
+        steps.append(step := _best_reading(context, readings, actions.get(verb)))
+        held = step.focus.things[0] if verb == "pick" else context.held if verb in actions else ""
+        context = replace(
+            context, focus=step.focus, held=held, handled=context.handled | {*step.focus.things}
+        )
     # Holding something is only worth reporting when it is how things end.
-    results = [
-        step.result for step in steps if step is steps[-1] or not step.result.startswith("I am ")
-    ]
+    told = [step for step in steps if step is steps[-1] or not step.result.startswith("I am ")]
     return Grounded(
-        tuple(goal for step in steps for goal in step.goals), wording.listing(results), focus
+        tuple(goal for step in steps for goal in step.goals),
+        ", then ".join(step.plan for step in told),
+        wording.listing(list(dict.fromkeys(step.result for step in told))),
+        context.focus,
     )
 
 
-def _readings(frames: Sequence[Frame]) -> Iterator[range]:
-    starts = [index for index, frame in enumerate(frames) if not frame.alternative]
-    yield from map(range, starts, [*starts[1:], len(frames)])
+def _best_reading(context: _Context, readings: range, own: Primitive | None) -> Grounded:
+    """The first that is clear and has work to do; or else a question; or one with none."""
+    idle, questions, errors = list[Grounded](), list[QuestionError](), list[RequestError]()
+    for index in readings:
+        clause = _Clause(context, index)
+        try:
+            grounded = clause.ground_own(own) if own else clause.ground()
+        except QuestionError as question:
+            questions.append(question)
+        except RequestError as error:
+            errors.append(error)
+        else:
+            references = References(context.belief, context.focus)
+            if not all(
+                grounded.focus.place in references.supports(t) for t in grounded.focus.things
+            ):
+                return grounded
+            idle.append(grounded)
+    if questions or not idle:
+        raise [*questions, *errors][0]
+    return idle[0]
 
 
 class _Clause:
-    def __init__(
-        self, request: Request, index: int, belief: Belief, focus: Focus, held: str
-    ) -> None:
-        self._chosen, self._index, self._frame = request.chosen, index, request.frames[index]
-        self._belief, self._focus, self._held = belief, focus, held
-        self._references = References(belief, replace(focus, things=(held,)) if held else focus)
+    def __init__(self, context: _Context, index: int) -> None:
+        self._context, self._index, self._frame = context, index, context.request.frames[index]
+        self._request, self._chosen = context.request, context.request.chosen
+        self._belief, self._focus, self._held = context.belief, context.focus, context.held
+        focus = replace(self._focus, things=(self._held,)) if self._held else self._focus
+        self._references = References(self._belief, focus)
 
     def ground(self) -> Grounded:
         frame = self._frame
+        if frame.relation not in _DESTINATIONS:
+            raise refusal(Code.IMPOSSIBLE, f"I cannot put one thing {frame.relation} others")
         places = self._places()
         themes = self._themes(places)
         if frame.verb == "pick":
@@ -109,7 +125,9 @@ class _Clause:
                 (themes[0].id,), origin=self._belief.support(themes[0].id) or self._focus.origin
             )
             holding = (fact("holding", themes[0].id),)
-            return Grounded((holding,), f"I am holding {wording.the(themes)}", taken)
+            offered = " for you, since I cannot hand things over" * bool(frame.recipient)
+            named = wording.the(themes)
+            return Grounded((holding,), f"pick up {named}", f"I am holding {named}{offered}", taken)
         if frame.verb == "return" and not frame.goal and [t.id for t in themes] == [self._held]:
             self._frame = frame = replace(frame, verb="release", relation="on")
             if origin := self._belief.find(self._focus.origin):
@@ -119,11 +137,7 @@ class _Clause:
         if frame.verb == "release" or (
             frame.goal and is_table(frame.goal) and frame.relation in ("in", "on")
         ):
-            return self._grounded(
-                [fact("on", t.id, TABLE) for t in themes],
-                f"{wording.are(themes)} on the table",
-                themes,
-            )
+            return self._grounded([fact("on", t.id, TABLE) for t in themes], "on the table", themes)
         if not frame.goal or is_table(frame.goal):
             raise self._where(themes)
         return self._put(themes, self._place(frame.goal, places, themes))
@@ -131,16 +145,15 @@ class _Clause:
     def ground_own(self, action: Primitive) -> Grounded:
         """One of the profile's actions, done once for each theme."""
         frame, places = self._frame, self._places()
-        themes = self._themes(places) if action.parameters else []
+        parts = self._context.parts(frame.verb)
+        themes = self._themes(places) if parts else []
         rows = [[theme] for theme in themes] or [[]]
-        if len(action.parameters) == 2:
+        if parts == 2:
             if not frame.goal or is_table(frame.goal):
                 told = action.says.format_map(
                     dict(zip(action.parameters, (themes[0].name, "..."), strict=True))
                 )
-                raise QuestionError(
-                    wording.sentence(f"{told.replace('the ...', 'what')}?"), (self._index, GOAL)
-                )
+                raise self._ask(wording.sentence(f"{told.replace('the ...', 'what')}?"), GOAL)
             rows = [[theme, self._place(frame.goal, places, themes)] for theme in themes]
         goals = tuple((fact(did(frame.verb), *(thing.id for thing in row)),) for row in rows)
         done = [
@@ -152,7 +165,12 @@ class _Clause:
         focus = replace(
             self._focus, things=tuple(thing.id for thing in themes) or self._focus.things
         )
-        return Grounded(goals, f"I have finished {wording.listing(done)}", focus)
+        return Grounded(
+            goals,
+            f"start {wording.listing(done)}",
+            f"I have finished {wording.listing(done)}",
+            focus,
+        )
 
     def _put(self, themes: list[Thing], place: Thing) -> Grounded:
         relation, shape = self._frame.relation, place.shape
@@ -172,22 +190,22 @@ class _Clause:
             # The hand cannot get down beside something tall, so short things go first.
             ordered = sorted(themes, key=lambda t: round(t.shape.top - t.shape.bottom, 2))
             goal = [fact("within", thing.id, place.id) for thing in ordered]
-        result = f"{wording.are(themes)} {wording.RELATIONS[relation]} the {place.name}"
-        return self._grounded(goal, result, themes, place.id)
+        return self._grounded(goal, f"{RELATIONS[relation]} the {place.name}", themes, place.id)
 
     def _tower(self, base: Thing, above: list[Thing]) -> Grounded:
         goal = [
             fact("on", upper.id, lower.id)
             for lower, upper in zip([base, *above], above, strict=False)
         ]
-        result = f"{wording.are(above)} {'stacked ' * (len(above) > 1)}on the {base.name}"
-        return self._grounded(goal, result, above, base.id)
+        where = f"{'in a stack ' * (len(above) > 1)}on the {base.name}"
+        return self._grounded(goal, where, above, base.id)
 
     @staticmethod
     def _grounded(
-        goal: list[Literal], result: str, themes: list[Thing], place: str = ""
+        goal: list[Literal], where: str, themes: list[Thing], place: str = ""
     ) -> Grounded:
-        return Grounded((tuple(goal),), result, Focus(tuple(thing.id for thing in themes), place))
+        plan, result = f"put {wording.the(themes)} {where}", f"{wording.are(themes)} {where}"
+        return Grounded((tuple(goal),), plan, result, Focus(tuple(t.id for t in themes), place))
 
     def _places(self) -> list[Thing]:
         """What the destination could be."""
@@ -196,7 +214,9 @@ class _Clause:
             return []
         if goal.determiner == "it":
             ids = (*self._focus.things[-1:], self._focus.place)
-            return [thing for thing_id in ids if (thing := self._belief.find(thing_id))]
+            anchors = (anchor for theme in self._frame.themes for anchor in theme.anchors)
+            named = [thing for anchor in anchors for thing in self._references.candidates(anchor)]
+            return named[:1] or [thing for one in ids if (thing := self._belief.find(one))]
         return self._candidates(goal, GOAL)
 
     def _place(self, goal: Phrase, places: list[Thing], themes: list[Thing]) -> Thing:
@@ -208,28 +228,25 @@ class _Clause:
         places = others or places
         if self._frame.relation == "in":
             places = [place for place in places if geometry.hollow(place.shape)] or places
-        if len(places) > 1 and goal.determiner != "any":
-            raise self._which(goal, places, GOAL)
-        return self._handiest(places)[0]
+        return self._one_of(goal, places, GOAL)[0]
 
     def _themes(self, places: list[Thing]) -> list[Thing]:
         phrases = self._frame.themes
         if not phrases and self._frame.verb == "stack" and not self._frame.goal:
-            raise QuestionError("What should I stack?", (self._index, WHAT))
+            raise self._ask("What should I stack?", WHAT)
         if not phrases and self._held and self._frame.verb != "pick":
             phrases = (Phrase("it", "it"),)
         if not phrases:
             if self._frame.verb == "release":
                 raise refusal(Code.IMPOSSIBLE, "I am not holding anything")
-            verb = {"pick": "pick up", "put": "move"}.get(
-                self._frame.verb, self._frame.verb.replace("_", " ")
-            )
-            raise QuestionError(f"What should I {verb}?", (self._index, WHAT))
+            verb = "move" if self._frame.verb == "put" else verb_for(self._frame)
+            raise self._ask(f"What should I {verb}?", WHAT)
         themes: list[Thing] = []
         for slot, phrase in enumerate(phrases):
             found = self._candidates(phrase, slot)
             if (self._index, slot) not in self._chosen:
-                others = [t for t in found if t not in themes and [t] != places]
+                taken = (*themes, *self._context.spared)
+                others = [t for t in found if t not in taken and [t] != places]
                 found = self._narrow(phrase, others or found, places, slot)
             themes += [thing for thing in found if thing not in themes]
         return themes
@@ -252,25 +269,35 @@ class _Clause:
                 thing for thing in found if places[0].id not in self._references.supports(thing.id)
             ]
             found = away if len(away) >= max(phrase.count, 1) else found
-        if phrase.determiner == "any":
-            return self._handiest(found)[: max(phrase.count, 1)]
-        if self._frame.verb != "pick":
+        if phrase.determiner == "any":  # As in "put a block in the bowl twice".
+            fresh = [thing for thing in found if thing.id not in self._context.handled]
+            found = fresh if len(fresh) >= max(phrase.count, 1) else found
+        elif self._frame.verb != "pick":
             found = [thing for thing in found if thing.id == self._held] or found
-        if len(found) > 1:
-            raise self._which(phrase, found, slot)
-        return found
+        return self._one_of(phrase, found, slot)[: max(phrase.count, 1)]
+
+    def _one_of(self, phrase: Phrase, found: list[Thing], slot: int) -> list[Thing]:
+        """The handiest first, unless the user has to choose."""
+        if (
+            action_state(len(found), any_will_do=phrase.determiner == "any")
+            != ActionState.EXECUTABLE
+        ):
+            raise which(
+                wording.name(phrase), found, self._belief, self._request, (self._index, slot)
+            )
+        return self._handiest(found)
 
     def _candidates(self, phrase: Phrase, slot: int) -> list[Thing]:
         if (ids := self._chosen.get((self._index, slot))) is not None:
             found = [thing for thing in self._belief.things if thing.id in ids]
         else:
-            found = self._references.candidates(phrase)
+            found = self._of_the_same_kind(phrase, slot) or self._references.candidates(phrase)
         if found or phrase.determiner == "there":
             return found
         if phrase.determiner in ("it", "them"):
             if self._focus.things:
                 raise failure(Code.NOT_FOUND, f"I no longer see {phrase.determiner}")
-            raise QuestionError(f'What do you mean by "{phrase.text}"?', (self._index, WHAT))
+            raise self._ask(f'What do you mean by "{phrase.text}"?', WHAT)
         visible = [thing for thing in self._belief.things if thing.id != self._belief.held]
         alike = (
             self._references.candidates(Phrase(noun=phrase.noun), visible) if phrase.noun else []
@@ -281,18 +308,24 @@ class _Clause:
             else ""
         )
         unseen = "I cannot see what is hidden or far out of reach"
-        raise failure(Code.NOT_FOUND, f"I don't see {wording.missing(phrase)}{only}. {unseen}")
+        raise NotFoundError(f"I don't see {wording.missing(phrase)}{only}. {unseen}", phrase)
+
+    def _of_the_same_kind(self, phrase: Phrase, slot: int) -> list[Thing]:
+        """In "put the red block on the blue one", the blue one is a block if there is one."""
+        nouns = [t.noun for frame in self._request.frames for t in frame.themes if t.noun]
+        container = slot == GOAL and self._frame.relation == "in"
+        if phrase.noun or container or not nouns or {"one", "ones"}.isdisjoint(phrase.text.split()):
+            return []
+        return self._references.candidates(replace(phrase, noun=nouns[0]))
 
     def _where(self, themes: list[Thing]) -> QuestionError:
         text = f"Where should I put {wording.the(themes)}?"
         if self._frame.relation in geometry.SIDES and not self._frame.goal:
-            text = wording.sentence(f"{wording.RELATIONS[self._frame.relation]} what?")
-        return QuestionError(text, (self._index, GOAL))
+            text = wording.sentence(f"{RELATIONS[self._frame.relation]} what?")
+        return self._ask(text, GOAL)
 
-    def _which(self, phrase: Phrase, options: list[Thing], slot: int) -> QuestionError:
-        name = " ".join([*phrase.adjectives, phrase.noun or "one"])
-        text = f"Which {name} do you mean: {wording.choices(options, self._belief)}?"
-        return QuestionError(text, (self._index, slot), options)
+    def _ask(self, question: str, slot: int) -> QuestionError:
+        return detail(question, self._request, (self._index, slot))
 
     def _handiest(self, things: list[Thing]) -> list[Thing]:
         facts = self._belief.facts

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
 from tutee_core import geometry
 from tutee_core.language.intents import Phrase
+from tutee_core.language.phrases import SIZES, is_person
 from tutee_core.messages import TABLE, Belief, Shape, Thing, fact
 
 CLEAR, PLAUSIBLE = 0.7, 0.2
@@ -44,13 +46,21 @@ def is_table(phrase: Phrase) -> bool:
     return phrase.noun in (TABLE, "tabletop", "desk")
 
 
-def in_order(things: Sequence[Thing]) -> list[Thing]:
-    """As the robot lists them: along the direction in which they are most spread out."""
-    if not things:
-        return []
+def asked_words(phrase: Phrase) -> tuple[list[str], list[str]]:
+    """The nouns and the adjectives that the camera has to judge."""
+    nouns = [phrase.noun] if phrase.noun and not is_table(phrase) and not is_person(phrase) else []
+    return nouns, [word for word in phrase.adjectives if word not in (*SIZES, "other")]
+
+
+def axis(things: Sequence[Thing]) -> str:
+    """The rank along which they are most spread out, with a liking for left and right."""
     spread = np.ptp([(*geometry.centre(t.shape), t.shape.bottom) for t in things], axis=0)
-    axis = ("near", "left", "top")[int(np.argmax(spread * (1, 2, 1)))]
-    return sorted(things, key=lambda thing: _MEASURES[axis](thing.shape))
+    return ("near", "left", "top")[int(np.argmax(spread * (1, 2, 1)))]
+
+
+def in_order(things: Sequence[Thing]) -> list[Thing]:
+    """As the robot lists and numbers them."""
+    return sorted(things, key=lambda thing: _MEASURES[axis(things)](thing.shape))
 
 
 class References:
@@ -61,9 +71,9 @@ class References:
         things = list(self._belief.things if among is None else among)
         if phrase.determiner in ("it", "them", "there") and among is None:
             return [thing for thing in things if thing.id in self._antecedent(phrase)]
-        things = self._named(phrase, things)
-        if phrase.anchor:
-            things = self._related(things, phrase.relation, phrase.anchor)
+        things = self._placed(self.named(phrase, things), phrase)
+        for word in (word for word in phrase.adjectives if word in (*SIZES, "other")):
+            things = self._ranked(Phrase(determiner="all", rank=word), things)
         for exception in phrase.exceptions:
             unwanted = self.candidates(exception, things)
             things = [thing for thing in things if thing not in unwanted]
@@ -81,8 +91,10 @@ class References:
             return (self._focus.place,)
         return self._focus.things or (self._belief.held,)
 
-    def _named(self, phrase: Phrase, things: list[Thing]) -> list[Thing]:
-        asked = {phrase.noun, *phrase.adjectives} - {""}
+    def named(self, phrase: Phrase, among: Sequence[Thing] | None = None) -> list[Thing]:
+        """Those that its noun and adjectives fit, wherever they are."""
+        things = self._belief.things if among is None else among
+        asked = {phrase.noun, *asked_words(phrase)[1]} - {""}
 
         def fit(thing: Thing) -> float:
             fits = {match.word: match.fit for match in thing.matches}
@@ -92,6 +104,42 @@ class References:
             if found := [thing for thing in things if fit(thing) >= least]:
                 return found
         return []
+
+    def _placed(self, things: list[Thing], phrase: Phrase) -> list[Thing]:
+        if not (anchor := phrase.anchor) or phrase.relation in ("of", "for", "via"):
+            return things
+        if phrase.relation == "between":
+            return self._between(
+                things, [t for one in phrase.anchors for t in self.candidates(one)]
+            )
+        if phrase.relation == "with":  # As in "the bowl with the ball in it".
+            return self._related(things, "under", replace(anchor, anchors=()))
+        if is_person(anchor):  # The robot does not see people, and "you" is itself.
+            rank = "far" if phrase.relation == "furthest" else "near"
+            return self._ranked(Phrase(rank=rank), things) if anchor.noun == "you" else things
+        found = self._related(things, phrase.relation, anchor)
+        if found or not anchor.anchor:
+            return found
+        # In "the block on the tray next to the can", it may be the block that is next to the can.
+        found = self._related(things, phrase.relation, replace(anchor, anchors=()))
+        return self._placed(found, anchor)
+
+    @staticmethod
+    def _between(things: list[Thing], ends: list[Thing]) -> list[Thing]:
+        def detour(thing: Thing) -> float:
+            """How much longer the way between two ends is by this thing, as a share."""
+            here = geometry.centre(thing.shape)
+            pairs = combinations(
+                (geometry.centre(end.shape) for end in ends if end is not thing), 2
+            )
+            ways = (
+                (math.dist(a, here) + math.dist(here, b)) / (math.dist(a, b) + 1e-6)
+                for a, b in pairs
+            )
+            return min(ways, default=math.inf) - 1
+
+        best = min(map(detour, things), default=0.0)
+        return [thing for thing in things if detour(thing) <= min(best + 0.1, 0.4)]
 
     def _related(self, things: list[Thing], relation: str, anchor: Phrase) -> list[Thing]:
         if is_table(anchor):

@@ -6,25 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tutee_core import geometry
-from tutee_core.dialogue.references import in_order
+from tutee_core.dialogue.references import axis
 from tutee_core.language.intents import Phrase
-from tutee_core.messages import Belief, Code, Literal, Outcome, Status, Thing
+from tutee_core.messages import Belief, Literal, Thing
 
-HELP = (
-    "I can pick things up, put them in, on or beside other things, and stack them."
-    ' Try "put the red block in the bowl" or "what do you see?". Say "stop" to stop me.'
-)
-RELATIONS = {
-    "in": "in",
-    "on": "on",
-    "beside": "next to",
-    "left": "to the left of",
-    "right": "to the right of",
-    "front": "in front of",
-    "behind": "behind",
-}
 _NUMBERS = "no one two three four five six seven eight nine ten".split()
-_ORDINALS = "first second third fourth fifth sixth seventh eighth".split()
+_TURNED = {"my": "your", "our": "your", "your": "my", "me": "you"}
+_LISTED = 4
+"""The most options that are described one by one."""
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:
@@ -98,23 +87,43 @@ def whereabouts(thing: Thing, belief: Belief) -> str:
     return resting(thing, belief) or f"on the table, {side}"
 
 
-def choices(things: Sequence[Thing], belief: Belief) -> str:
-    """Tell the options apart by name, by what they rest on, or by where they stand."""
-    listed = in_order(things)
+def name(phrase: Phrase) -> str:
+    return " ".join([*phrase.adjectives, phrase.noun or "one"])
+
+
+def plainly(phrase: Phrase) -> str:
+    """Its determiner, adjectives and noun."""
+    return f"{'every' if phrase.determiner == 'all' else 'the'} {name(phrase)}"
+
+
+def turned_around(text: str) -> str:
+    """The user's words as the robot says them, with "your" for "my"."""
+    return " ".join(_TURNED.get(word, word) for word in text.split())
+
+
+def distinctions(things: Sequence[Thing], belief: Belief) -> list[str]:
+    """A label for each, by an attribute in which they all differ. Empty when there is none."""
+    tall = max(things, key=_height)
+    sizes = len(things) == 2 and _height(tall) > 1.5 * min(map(_height, things))
     for labels in (
-        [f"the {thing.name}" for thing in listed],
-        [f"the one {resting(thing, belief) or 'on the table'}" for thing in listed],
+        [f"the {thing.name}" for thing in things],
+        [f"the one {resting(thing, belief) or 'on the table'}" for thing in things],
+        [f"the {'tall' if sizes and thing is tall else 'short'} one" for thing in things],
     ):
-        if len(set(labels)) == len(labels):
-            return listing(labels, "or")
-    ends = (geometry.centre(listed[0].shape) - geometry.centre(listed[-1].shape)) * (1, 2)
-    start, end = ("left", "right") if abs(ends[1]) >= abs(ends[0]) else ("front", "back")
-    if abs(ends).max() < 0.02:
-        start, end = "top", "bottom"
-    if len(listed) > 3:
-        return f"the {listing([*_ORDINALS[: len(listed)]], 'or')} from the {start}"
-    places = [start, "middle", end] if len(listed) == 3 else [start, end]
-    return listing([f"the {place} one" for place in places], "or")
+        if len(set(labels)) == len(labels) <= _LISTED:
+            return labels
+    return []
+
+
+def ends(things: Sequence[Thing]) -> tuple[str, str]:
+    """The sides that `in_order` runs from and to."""
+    return {"left": ("left", "right"), "near": ("front", "back"), "top": ("top", "bottom")}[
+        axis(things)
+    ]
+
+
+def _height(thing: Thing) -> float:
+    return thing.shape.top - thing.shape.bottom
 
 
 def sentence(text: str) -> str:
@@ -124,27 +133,7 @@ def sentence(text: str) -> str:
 def burden(steps: Sequence[Literal]) -> str:
     """What to add to a setback, when the last step left something in the hand."""
     return (
-        f" I picked up the {steps[-1].args[0]}, and have not put it down."
+        f"I picked up the {steps[-1].args[0]}, and have not put it down."
         if steps and steps[-1].name == "pick"
         else ""
-    )
-
-
-def setback(outcome: Outcome) -> str:
-    openings = {
-        Status.REFUSED: "I can't do that: ",
-        Status.FAILED: "I couldn't finish: ",
-        Status.NOT_UNDERSTOOD: "Sorry, ",
-    }
-    if outcome.code in (Code.NOT_FOUND, Code.DRY_RUN):
-        return sentence(outcome.reason)
-    if outcome.code == Code.HALTED:
-        return sentence(f"I cannot move: {outcome.reason}")
-    if outcome.code == Code.UNCONFIRMED:
-        advice = 'Use the emergency stop if need be. I will send nothing until you say "resume".'
-        return f"{sentence(outcome.reason)} {advice}"
-    return (
-        "Stopped."
-        if outcome.status == Status.STOPPED
-        else sentence(openings[outcome.status] + outcome.reason)
     )

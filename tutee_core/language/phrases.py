@@ -1,226 +1,183 @@
-"""The grammar of noun phrases."""
+"""From the grammar's trees to noun phrases, and to the links that may describe them."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tutee_core.language import lexicon as lex
+from tutee_core.language import lexicon, wordnet
+from tutee_core.language.chart import Tree
 from tutee_core.language.intents import Phrase
-from tutee_core.language.tokens import Cursor
-from tutee_core.vocabulary import Vocabulary, headwords
 
-MAX_WORDS, MAX_LINKS = 4, 5
-_BOUNDARIES = (
-    lex.TOWER,
-    lex.RELATIONS,
-    lex.PLACES,
-    lex.EXCEPT,
-    lex.RELATIVE,
-    lex.JOINERS,
-    lex.PARTICLES,
-    lex.ANYWHERE,
-)
-_ADVERBS = frozenset("right straight back down up over away out".split())
-_NOT_NOUNS = set("is are do you i me of with there here for at it them".split())
-_NOT_NOUNS |= set("the a an that which what who how why where go goes else".split())
-_NOT_NOUNS |= lex.NEGATIONS | lex.CONDITIONS
+THE_TABLE = Phrase("the table", noun="table")
+THERE, HERE = Phrase("there", "there"), Phrase("here", noun="here")
+EXCEPT = "except"
+SIZES = frozenset({"big", "small", "tall", "short"})
+_SHADES = frozenset({"light", "dark", "pale", "bright"})
+_PLAIN = {"into": "in", "onto": "on", "to": "on", "from": "on", "out": "on"}
 
 
 class UnreadableError(Exception):
-    """The grammar does not cover a sentence. The message says where it gave up."""
+    """The words fit the grammar and make no sense. The message says why."""
 
 
 @dataclass(frozen=True)
 class Link:
-    """A relation and the phrase after it. It describes the phrase before, or is a destination."""
+    """A relation and what comes after it. It describes an earlier phrase, or has a role itself."""
 
     relation: str
-    phrase: Phrase
-    said: str
-    describes: bool
-    """Introduced by "that is", and so no destination."""
+    phrases: tuple[Phrase, ...]
+    said: str = ""
+    describes: bool = False
+    """Introduced by "that is", and so has no role."""
+
+    @property
+    def phrase(self) -> Phrase:
+        return self.phrases[-1]
+
+    @property
+    def plain(self) -> str:
+        """The relation, without the direction that "into" and "from" add."""
+        return _PLAIN.get(self.relation, self.relation)
+
+    def of(self, phrase: Phrase) -> Link:
+        return replace(self, phrases=(*self.phrases[:-1], phrase))
 
 
-def attach(head: Phrase, links: list[Link]) -> Phrase:
-    """The head as described by the links, each of which describes the one before it."""
+def attach(head: Phrase, links: Sequence[Link]) -> Phrase:
+    """The head as described by the links. Each describes the one before, but for exceptions."""
+    links = [link for link in links if link.phrase != THERE]  # The robot cannot see a gesture.
+    for at, link in enumerate(links):
+        if link.relation == EXCEPT and not (link.describes and at):
+            head, left_out = attach(head, links[:at]), link.of(attach(link.phrase, links[at + 1 :]))
+            text = f"{head.text} {link.said} {' and '.join(p.text for p in left_out.phrases)}"
+            return replace(head, text=text, exceptions=(*head.exceptions, *left_out.phrases))
     if not links:
         return head
-    first, anchor = links[0], attach(links[0].phrase, links[1:])
-    relation = lex.DESTINATIONS.get(first.relation, first.relation).replace("from", "on")
-    return replace(
-        head, text=f"{head.text} {first.said} {anchor.text}", relation=relation, anchors=(anchor,)
+    first = links[0].of(attach(links[0].phrase, links[1:]))
+    text = f"{head.text} {first.said} {' and '.join(p.text for p in first.phrases)}"
+    return replace(head, text=text.strip(), relation=first.plain, anchors=first.phrases)
+
+
+def ranked(phrase: Phrase, rank: str) -> Phrase:
+    """A size counts as an adjective when there is a place too, as in "the small left one"."""
+    if rank in SIZES and phrase.rank:
+        return replace(phrase, adjectives=(*phrase.adjectives, rank))
+    if phrase.rank in (*SIZES, "other"):
+        phrase = replace(phrase, adjectives=(*phrase.adjectives, phrase.rank))
+    return replace(phrase, rank=rank)
+
+
+def is_person(phrase: Phrase) -> bool:
+    noun = phrase.noun
+    if noun in ("me", "us", "him", "her", "you", "someone", "somebody"):
+        return True
+    return bool(noun) and (
+        wordnet.is_person(noun) or (phrase.text == noun and not wordnet.is_word(noun))
     )
 
 
-def singular(word: str) -> str:
-    for ending, stem in (("ives", "ife"), ("ies", "y"), ("sses", "ss"), ("xes", "x"), ("hes", "h")):
-        if word.endswith(ending):
-            return word.removesuffix(ending) + stem
-    plural = word.endswith("s") and not word.endswith(("ss", "us")) and len(word) > 3
-    return word[:-1] if plural else word
-
-
-class PhraseGrammar:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-
-    def knows(self, word: str) -> bool:
-        entries = self._vocabulary.nouns | self._vocabulary.colours
-        return bool(headwords(singular(word), entries))
-
-    def chain(self, cursor: Cursor) -> tuple[Phrase | None, list[Link]]:
-        """A phrase and the relations after it: "the block | on the plate | in the bowl"."""
-        head, links = self.phrase(cursor), list[Link]()
-        while len(links) < MAX_LINKS:
-            start = cursor.at
-            describes = bool(cursor.take(lex.RELATIVE))
-            cursor.skip(lex.RELATIVE)
-            if link := self._link(cursor, describes):
-                links.append(link)
-            elif head and self._excepts(cursor):
-                head = replace(head, exceptions=self._exceptions(cursor))
-            else:
-                cursor.at = start
-                break
-        return head, links
-
-    def phrase(self, cursor: Cursor) -> Phrase | None:
-        start = cursor.at
-        phrase = self._pronoun(cursor) or self._description(cursor)
-        if phrase is None:
-            cursor.at = start
-            return None
-        before_place = cursor.at
-        cursor.skip(lex.RELATIVE)
-        if cursor.length(lex.PLACES) > cursor.length(lex.RELATIONS) and not self._names_next(
-            cursor
-        ):
-            phrase = replace(phrase, rank=cursor.take(lex.PLACES))
-        else:
-            cursor.at = before_place
-        return replace(phrase, text=cursor.since(start))
-
-    def _names_next(self, cursor: Cursor) -> bool:
-        """Whether "on the left" goes on as in "on the left plate"."""
-        start = cursor.at
-        cursor.take(lex.PLACES)
-        named = self._is_content(cursor)
-        cursor.at = start
-        return named
-
-    def _link(self, cursor: Cursor, describes: bool) -> Link | None:
-        if cursor.peek(lex.TOWER):
-            return None
-        start = cursor.at
-        for _ in range(3):  # As in "back down on the table" and "right next to it".
-            opening = cursor.at
-            if relation := cursor.take(lex.RELATIONS):
-                said = cursor.since(opening)
-                if phrase := self.phrase(cursor):
-                    return Link(relation, phrase, said, describes)
-            cursor.at = opening
-            if cursor.word not in _ADVERBS:
-                break
-            cursor.advance()
-        cursor.at = start
-        return None
-
-    @staticmethod
-    def _excepts(cursor: Cursor) -> bool:
-        if cursor.word == ",":
-            cursor.advance()
-        return bool(cursor.take(lex.EXCEPT))
-
-    def _exceptions(self, cursor: Cursor) -> tuple[Phrase, ...]:
-        found = []
-        while phrase := self.phrase(cursor):
-            found.append(phrase)
-            start = cursor.at
-            if cursor.word == "," and cursor.advance() and cursor.peek(lex.RELATIONS):
-                break
-            cursor.at = start
-            if cursor.advance() != "and" or cursor.peek(lex.VERBS) or cursor.peek(lex.JOINERS):
-                cursor.at = start
-                break
-        if not found:
-            raise UnreadableError("I could not tell what to leave out")
-        return tuple(found)
-
-    def _pronoun(self, cursor: Cursor) -> Phrase | None:
-        start, meaning = cursor.at, cursor.take(lex.PRONOUNS)
-        goes_on = tuple(cursor.tokens[start : cursor.at]) in lex.DETERMINERS and self._is_content(
-            cursor
+def share_noun(phrases: Sequence[Phrase]) -> tuple[Phrase, ...]:
+    """In "the red and blue blocks", the red ones are blocks too."""
+    last = phrases[-1] if phrases else Phrase()
+    return tuple(
+        replace(
+            one,
+            noun=last.noun,
+            determiner=last.determiner,
+            text=f"{one.text} {last.text.split()[-1] if last.noun else 'one'}",
         )
-        if not meaning or goes_on or cursor.word == "of":
-            cursor.at = start
-            return None
-        return Phrase("", "all", rank="other") if meaning == "rest" else Phrase(determiner=meaning)
+        if one is not last and one.adjectives and one.text.endswith(one.adjectives[-1])
+        else one
+        for one in phrases
+    )
 
-    def _description(self, cursor: Cursor) -> Phrase | None:
-        opening = cursor.word
-        determiner, count, ordinal, rank, said = cursor.take(lex.DETERMINERS), 0, 0, "", list[str]()
-        if cursor.word in lex.NUMBERS and not (cursor.word == "one" and determiner):
-            count = lex.NUMBERS[cursor.advance()]
-            determiner = "all" if determiner else "any"
-            if cursor.word == "of":
-                cursor.advance()
-                cursor.take(lex.DETERMINERS)
-        while len(said) < MAX_WORDS:
-            if cursor.word in lex.ORDINALS and not said:
-                ordinal = lex.ORDINALS[cursor.advance()]
-            elif not said and self._is_rank(cursor, bool(determiner)):
-                rank = cursor.take(lex.RANKS)
-            elif self._is_content(cursor):
-                said.append(cursor.advance())
+
+class PhraseReader:
+    def __init__(self, words: lexicon.Lexicon) -> None:
+        self._words = words
+
+    def phrase(self, tree: Tree) -> Phrase:
+        phrase = self._pronoun(tree) if tree.first("pronoun") else self._named(tree)
+        for part in tree.all("rank", "ordinal", "label", "except"):
+            if part.tag == "rank":
+                phrase = ranked(phrase, part.value)
+            elif part.tag == "except":
+                phrase = replace(phrase, exceptions=self.exceptions(part))
             else:
-                break
-        if not (
-            said
-            or rank
-            or ordinal
-            or count
-            or opening in ("both", "all", "either", "any", "another")
-        ):
-            return None
-        noun, adjectives, plural = self._head(said)
-        if plural and determiner in ("the", ""):
-            determiner = "all"
-        return Phrase("", determiner or "the", count, noun, adjectives, rank, ordinal)
+                place = lexicon.ordinal(part.text) or lexicon.number(part.text)
+                phrase = replace(phrase, ordinal=int(place or 0))
+        return phrase
 
-    @staticmethod
-    def _is_rank(cursor: Cursor, determined: bool) -> bool:
-        """As in "the near one", and unlike "near the bowl" or "right in the bowl"."""
-        size, after = cursor.length(lex.RANKS), Cursor(cursor.tokens)
-        if size < max(cursor.length(lex.RELATIONS), 1):
-            return False
-        after.at = cursor.at + size
-        leads_on = after.peek(lex.DETERMINERS) or after.word == "it" or after.peek(lex.RELATIONS)
-        return determined or not (leads_on or cursor.peek(lex.PARTICLES))
+    def by_colour(self, phrase: Phrase) -> list[Phrase]:
+        """As "the red, green" begins a list, and is no thing of two colours."""
+        colours = [word for word in phrase.adjectives if word in self._words.colours]
+        if len(colours) < 2 or (phrase.noun and phrase.determiner != "all"):
+            return [phrase]
+        noun = phrase.text.split()[-1] if phrase.noun else ""
+        return [replace(phrase, text=f"the {c} {noun}".strip(), adjectives=(c,)) for c in colours]
 
-    def _head(self, said: list[str]) -> tuple[str, tuple[str, ...], bool]:
-        """The noun, the adjectives, and whether it is plural."""
-        noun, plural = "", False
-        if said and not headwords(said[-1], self._vocabulary.colours):
-            last = said.pop()
-            noun = last if headwords(last, self._vocabulary.nouns) else singular(last)
-            plural = noun != last
-            if said and headwords(f"{said[-1]} {noun}", self._vocabulary.nouns):
+    def link(self, tree: Tree) -> Link:
+        relation = tree.all("relation")[0]
+        places = {"there": THERE, "here": HERE, "anywhere": THE_TABLE}
+        for tag, place in places.items():
+            if relation.first(tag):
+                return Link(relation.value, (place,), "on" if tag == "anywhere" else "")
+        phrases = share_noun([self.phrase(part) for part in tree.all("phrase")])
+        describes = bool(tree.first("describes"))
+        return Link(relation.value, phrases, "that is " * describes + relation.text, describes)
+
+    def exceptions(self, tree: Tree) -> tuple[Phrase, ...]:
+        found = []
+        for part in tree.all():
+            if part.tag == "phrase":
+                found.append(self.phrase(part))
+            elif part.tag == "link":
+                found.append(attach(Phrase("any", "all"), [self.link(part)]))
+            else:
+                found.append(Phrase(f"the {part.text} one", adjectives=(part.text,)))
+        return share_noun(found)
+
+    def _pronoun(self, tree: Tree) -> Phrase:
+        kind, text = tree.get("pronoun"), tree.text
+        if kind == "person":
+            return Phrase(text, noun=text)
+        if kind == "rest":
+            return Phrase(text, "all", rank="other")
+        return Phrase(text, kind, adjectives=_shaded([part.text for part in tree.all("word")]))
+
+    def _named(self, tree: Tree) -> Phrase:
+        said, head = [part.text for part in tree.all("word")], tree.first("head")
+        noun, plural = "", bool(head and head.value == "ones")
+        if head and not head.value:
+            noun = self._words.singular(word := next(head.edges).word)
+            plural = noun != word
+            if said and self._is_compound(said[-1], noun):
                 noun = f"{said.pop()} {noun}"
-        adjectives: list[str] = []
-        for word in said:
-            if adjectives and adjectives[-1] in lex.SHADES:
-                adjectives[-1] += f" {word}"
-            else:
-                adjectives.append(word)
-        return "" if noun in lex.GENERIC_NOUNS else noun, tuple(adjectives), plural
+        determiner, count = tree.get("determiner"), 0
+        if counted := tree.first("count"):
+            count = int(lexicon.number(counted.text) or 2 * (counted.value == "pair"))
+            determiner = (
+                "all" if determiner in ("the", "all") and count > 1 else determiner or "any"
+            )
+        elif plural and determiner != "any":
+            determiner = "all"
+        elif tree.text == "one":
+            determiner = "any"
+        return Phrase(tree.text, determiner or "the", count, noun, _shaded(said))
 
-    @staticmethod
-    def _is_content(cursor: Cursor) -> bool:
-        if not cursor.word or cursor.word in _NOT_NOUNS:
-            return False
-        after = Cursor(cursor.tokens[cursor.at + 1 :])
-        if (cursor.word, after.word) == ("can", "you"):
-            return False
-        if cursor.word in ("right", "straight") and after.peek(lex.RELATIONS):
-            return False
-        return not any(cursor.peek(table) for table in _BOUNDARIES)
+    def _is_compound(self, first: str, noun: str) -> bool:
+        if (both := f"{first} {noun}") in self._words.nouns:
+            return True
+        return first not in self._words.colours and bool(wordnet.senses(both, wordnet.NOUN))
+
+
+def _shaded(said: list[str]) -> tuple[str, ...]:
+    """With "light" and "blue" as one adjective."""
+    adjectives: list[str] = []
+    for word in said:
+        if adjectives and adjectives[-1] in _SHADES:
+            adjectives[-1] += f" {word}"
+        else:
+            adjectives.append(word)
+    return tuple(adjectives)

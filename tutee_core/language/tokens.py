@@ -1,4 +1,4 @@
-"""From text to words, and a cursor over them."""
+"""From text to words, and the words that halt the robot before any parser has seen them."""
 
 from __future__ import annotations
 
@@ -6,93 +6,60 @@ import re
 import unicodedata
 from itertools import dropwhile, takewhile
 
-from tutee_core.language import lexicon
-from tutee_core.language.lexicon import Table
-
 _CONTRACTIONS = (
-    (r"\bcan't\b|\bcannot\b", "can not"),
-    (r"\bwon't\b", "will not"),
-    (r"\bdont\b", "do not"),
-    (r"\bwhats\b", "what is"),
-    (r"\blet's\b", "let us"),
+    (r"\bcan'?t\b|\bcannot\b", "can not"),
+    (r"\bwon'?t\b", "will not"),
+    (r"\b(do|does|is|are|did|should)nt\b", r"\1 not"),
+    (r"\b(what|that|where|there)s\b", r"\1 is"),
+    (r"\blet ?'?s\b", "let us"),
+    (r"\b(what|that|where|there|it|who|how|here) ?'s\b", r"\1 is"),
     (r"n't\b", " not"),
     (r"'re\b", " are"),
-    (r"'s\b", " is"),
     (r"'d\b", " would"),
+    (r"'ve\b", " have"),
+    (r"'ll\b", " will"),
+    (r"'m\b", " am"),
+    (r"&", " and "),
+    (r"#(?=\d)|\bno\. ?(?=\d)", " number "),
+    (r"\s[-\N{EN DASH}]+\s|\N{EM DASH}|--", ","),
 )
-_LONGEST = 8
+_TOKEN = re.compile(r"\d+\.\d+|'s\b|[^\W_]+|[.,;:!?][\s.,;:!?]*")
 _ADDRESS = frozenset({",", "please", "robot", "tutee", "now", "hey"})
+STOP_WORDS = frozenset({"stop", "halt", "freeze", "abort"})
+_PAUSES = frozenset(
+    "wait,hold on,hold it,hold still,pause,whoa,do not move,stand still,enough,hang on,hold up,"
+    "wait a second,wait a minute,wait a moment,that is enough,stay still".split(",")
+)
+_OBJECTIONS = frozenset(
+    "no,nope,no thanks,do not,do not do that,not that,not that one,wrong,wrong one,that is wrong,"
+    "that is the wrong one,cancel,cancel that,never mind,nevermind,forget it,forget that,"
+    "forget about it".split(",")
+)
 
 
 def words(text: str) -> list[str]:
     """Lower-case words, with a comma for any punctuation that parts clauses."""
-    text = (
-        unicodedata.normalize("NFKC", text)
-        .casefold()
-        .replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    )
+    text = unicodedata.normalize("NFKC", text).casefold()
+    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     for pattern, expansion in _CONTRACTIONS:
-        text = re.sub(pattern, expansion, text.replace("&", " and "))
-    found = " ".join(re.findall(r"[^\W_]+|,", re.sub(r"[.,;:!?][\s.,;:!?]*", ",", text)))
-    return found.strip(", ").split()
+        text = re.sub(pattern, expansion, text)
+    found = ("," if token[0] in ".,;:!?" else token for token in _TOKEN.findall(text))
+    return " ".join(found).strip(", ").split()
 
 
 def is_stop(text: str) -> bool:
     """Whether a line asks the robot to stop. It errs toward stopping."""
-    said = [word for word in words(text) if word != ","]
-    if any(re.sub(r"(.)\1{2,}", r"\1", word) in lexicon.STOP_WORDS for word in said):
+    said = words(text)
+    if any(re.sub(r"(.)\1{2,}", r"\1", word) in STOP_WORDS for word in said):
         return True
-    return short_answer(said) == "stop" or set(said) - _ADDRESS - {"no"} == {"wait"}
+    plain = [word for word in said if word not in _ADDRESS]
+    if set(plain) - {"no"} == {"wait"} or (len(plain) > 1 and set(plain) == {"no"}):
+        return True
+    return " ".join(plain) in _PAUSES
 
 
 def is_objection(text: str) -> bool:
     """Whether a line opens with a "no" or a "never mind", which halts a robot that is moving."""
     opening = takewhile(lambda word: word != ",", dropwhile(_ADDRESS.__contains__, words(text)))
-    return short_answer(list(opening)) in ("cancel", "no", "stop")
-
-
-def short_answer(said: list[str]) -> str:
-    plain = tuple(word for word in said if word not in _ADDRESS)
-    if len(plain) > 1 and set(plain) == {"no"}:
-        return "stop"
-    return lexicon.SHORT_ANSWERS.get(plain or tuple(said[:1]), "")
-
-
-class Cursor:
-    def __init__(self, tokens: list[str]) -> None:
-        self.tokens, self.at = tokens, 0
-
-    @property
-    def word(self) -> str:
-        """The next word, or nothing at the end."""
-        return self.tokens[self.at] if self.at < len(self.tokens) else ""
-
-    def advance(self) -> str:
-        word, self.at = self.word, self.at + 1
-        return word
-
-    def length(self, table: Table) -> int:
-        """How many words the longest of the table's wordings covers here."""
-        ahead = tuple(self.tokens[self.at : self.at + _LONGEST])
-        return next((size for size in range(len(ahead), 0, -1) if ahead[:size] in table), 0)
-
-    def peek(self, table: Table) -> str:
-        return table.get(tuple(self.tokens[self.at : self.at + self.length(table)]), "")
-
-    def take(self, table: Table) -> str:
-        """Move past the longest wording here, and return its meaning."""
-        meaning = self.peek(table)
-        self.at += self.length(table)
-        return meaning
-
-    def skip(self, *tables: Table) -> None:
-        while any(self.take(table) for table in tables):
-            pass
-
-    def skip_openers(self) -> None:
-        """Past "please" and "next", but not into "next to"."""
-        while self.word == "," or self.length(lexicon.OPENERS) > self.length(lexicon.RELATIONS):
-            self.at += self.length(lexicon.OPENERS) or 1
-
-    def since(self, start: int) -> str:
-        return " ".join(self.tokens[start : self.at]).replace(" ,", ",")
+    said = " ".join(word for word in opening if word not in _ADDRESS)
+    return said in _OBJECTIONS or is_stop(said)

@@ -31,6 +31,8 @@ _COMPARISON = re.compile(rf"({_TERM})\s*(!?=)\s*({_TERM})")
 class ActionText(Section):
     parameters: dict[Variable, Name] = {}
     says: str
+    verbs: tuple[str, ...] = ()
+    offers: dict[Variable, str] = {}
     causes: tuple[str, ...] = ()
     impossible: dict[str, str] = {}
     avoid: tuple[str, ...] = ()
@@ -42,6 +44,7 @@ class _DomainText(Versioned):
     fluents: Signatures
     defined: Signatures = {}
     links: tuple[Name, ...] = ()
+    location: tuple[Name, ...] = ()
     constraints: tuple[str, ...] = ()
     actions: dict[Name, ActionText]
 
@@ -68,6 +71,9 @@ class Action:
     causes: tuple[Law, ...]
     impossible: tuple[Obstacle, ...]
     avoid: tuple[Body, ...]
+    verbs: tuple[str, ...]
+    offers: tuple[tuple[str, str], ...]
+    """A parameter, and in words what the action can do with an object there."""
 
 
 def did(action: str) -> str:
@@ -92,7 +98,7 @@ class Domain:
     def __init__(self, path: Path) -> None:
         self._document = Document(path, "domain")
         text = self._document.parse(_DomainText)
-        self.sorts, self.links = text.sorts, text.links
+        self.sorts, self.links, self.location = text.sorts, text.links, text.location
         self.fluents, self.defined = text.fluents, text.defined
         self.statics = {**{sort: (sort,) for sort in text.sorts}, **text.statics}
         self.signatures = {**self.statics, **self.fluents, **self.defined}
@@ -145,7 +151,13 @@ class Domain:
             impossible.append(Obstacle(body, self._template(reason, where, head, *body)))
         avoid = [self._body(body, (*at, "avoid", i)) for i, body in enumerate(text.avoid)]
         says = self._template(text.says, (*at, "says"), head)
-        return Action(head, sorts, says, tuple(causes), tuple(impossible), tuple(avoid))
+        offers = tuple(
+            (f"?{one}", self._template(offer, (*at, "offers", one), Literal(name, (f"?{one}",))))
+            for one, offer in text.offers.items()
+        )
+        return Action(
+            head, sorts, says, tuple(causes), tuple(impossible), tuple(avoid), text.verbs, offers
+        )
 
     def _require_sorts(self, sorts: tuple[str, ...], at: Location) -> None:
         for sort in sorts:

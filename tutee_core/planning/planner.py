@@ -5,13 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
+from string import Formatter
 
 import clingo
 
 from tutee_core.clock import Interrupt, never
-from tutee_core.errors import failure, refusal, suggest
-from tutee_core.messages import Code, Literal
-from tutee_core.planning.domain import Domain, Naming, fill, variables
+from tutee_core.errors import RequestError, failure, refusal, suggest
+from tutee_core.messages import Code, Literal, Outcome, Status
+from tutee_core.planning.domain import Domain, Naming, Obstacle, fill, variables
 from tutee_core.planning.encoding import Encoding, from_symbol, to_symbol
 
 MAX_STEPS = 24
@@ -21,6 +22,17 @@ DETOUR = 8
 
 Facts = Collection[Literal]
 Atoms = list[clingo.Symbol]
+
+
+class ObstacleError(RequestError):
+    """A refusal, with the condition behind it and the first object that its reason names."""
+
+    def __init__(self, obstacle: Obstacle, values: dict[str, str], name: Naming) -> None:
+        super().__init__(
+            Outcome(Status.REFUSED, Code.IMPOSSIBLE, fill(obstacle.reason, values, name))
+        )
+        named = (gap for _, gap, _, _ in Formatter().parse(obstacle.reason) if gap)
+        self.obstacle, self.about = obstacle, values.get(f"?{next(named, '')}", "")
 
 
 class Planner:
@@ -65,8 +77,8 @@ class Planner:
     def require_possible(self, step: Literal, facts: Facts, name: Naming) -> None:
         """Refuse an action whose conditions do not hold."""
         self.require_known(step, {key: action.sorts for key, action in self.domain.actions.items()})
-        if reason := next(self._reasons(self._take(step, self._relevant([step], facts)), name), ""):
-            raise refusal(Code.IMPOSSIBLE, reason)
+        for error in self._obstacles(self._take(step, self._relevant([step], facts)), name):
+            raise error
 
     def predict(self, step: Literal, facts: Facts) -> list[Literal]:
         """The facts as the action description says that they will be after an action."""
@@ -97,7 +109,8 @@ class Planner:
         unmet = (Literal(part.name, part.args, not part.negated) for part in goal)
         rules = [f":- now(t), {self._encoding.condition(part, 't')}." for part in unmet]
         control.add("goal", ["t"], "\n".join(["#external now(t).", *rules]))
-        reason, limit = "", MAX_STEPS
+        reason: ObstacleError | None = None
+        limit = MAX_STEPS
         for length in range(MAX_STEPS + 1):
             step = [clingo.Number(length)]
             control.ground(
@@ -106,13 +119,13 @@ class Planner:
             control.assign_external(clingo.Function("now", step), True)
             control.assign_external(_waiver("static"), not reason)
             if (atoms := _best(control, watch)) is not None:
-                if not (reason := next(self._reasons(atoms, name), "")):
+                if not (reason := next(self._obstacles(atoms, name), None)):
                     return atoms, length
                 limit = length + DETOUR
             if length >= limit:
                 break
             control.release_external(clingo.Function("now", step))
-        raise refusal(Code.IMPOSSIBLE, reason or "I can think of no way to do that")
+        raise reason or refusal(Code.IMPOSSIBLE, "I can think of no way to do that")
 
     def _ground(self, facts: Facts) -> clingo.Control:
         control = clingo.Control(["--warn=none"])
@@ -143,13 +156,13 @@ class Planner:
             objects.update(*grown)
         return [fact for fact in facts if objects.issuperset(set(fact.args) - constants)]
 
-    def _reasons(self, atoms: Atoms, name: Naming) -> Iterator[str]:
+    def _obstacles(self, atoms: Atoms, name: Naming) -> Iterator[ObstacleError]:
         broken = (atom.arguments for atom in atoms if atom.name == "broken")
         for index, values, _ in sorted(broken, key=lambda args: (args[2].number, args[0].number)):
             action, obstacle = self._encoding.obstacles[index.number]
             scope = variables(action.head, *obstacle.body)
-            yield fill(
-                obstacle.reason, dict(zip(scope, from_symbol(values).args, strict=True)), name
+            yield ObstacleError(
+                obstacle, dict(zip(scope, from_symbol(values).args, strict=True)), name
             )
 
 

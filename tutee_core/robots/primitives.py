@@ -19,7 +19,6 @@ _PROPERTIES = ("name", "noun", "colour", "id", "x", "y", "top", "bottom", "width
 
 class Primitive(ActionText):
     parameters: Annotated[dict[Variable, Literal["thing"]], Field(max_length=2)] = {}  # type: ignore[assignment]
-    verbs: tuple[str, ...] = ()
     server: Annotated[str, Field(min_length=1)]
     type: Annotated[str, StringConstraints(pattern=r"^[a-z]\w*/(srv|action)/[A-Z]\w*$")]
     request: dict[str, Any] = {}

@@ -1,0 +1,600 @@
+# Lines that the parser compares with what its grammar does not cover, by their sentence embeddings.
+# All are model-written and model-labelled. None is taken from a benchmark.
+version: 1
+
+# Other ways to ask one of the robot's questions.
+questions:
+  help:
+    - what can you do
+    - what are you able to do
+    - what are you capable of
+    - what are your abilities
+    - how do i use you
+    - what kind of commands do you understand
+    - what should i say to you
+    - i do not know what to say
+    - how does this work
+    - what are you good at
+    - tell me your skills
+    - i need some help
+    - list your commands
+  see:
+    - what do you see
+    - what is in front of you
+    - describe what is on the table
+    - tell me which objects are there
+    - what have we got on the table
+    - what things are lying around
+    - give me a rundown of the table
+    - what does your camera show
+  holding:
+    - what are you holding
+    - is there anything in your hand
+    - what is in your gripper
+    - is your hand empty
+    - what have you picked up
+  history:
+    - what did you just do
+    - what was the last thing you did
+    - what was my last command
+    - remind me what you have done
+  suggest:
+    - what should we do next
+    - any suggestions
+    - what do you suggest
+    - give me a hint
+    - what usually comes next
+    - what is the next step
+
+# Small talk, by topic.
+chat:
+  greeting:
+    - hello there
+    - good morning to you
+    - nice to meet you
+    - hey buddy
+    - howdy
+    - greetings
+    - hiya
+  thanks:
+    - thank you so much
+    - great job
+    - that was perfect
+    - i appreciate it
+    - nicely done
+    - you are the best
+    - awesome
+    - good robot
+    - excellent work
+  farewell:
+    - goodbye for now
+    - see you tomorrow
+    - i am leaving now
+    - that is all for today
+    - talk to you later
+  wellbeing:
+    - how are you
+    - how are you doing today
+    - how is it going
+    - are you ok
+    - what is up
+    - are you tired
+    - are you there
+  identity:
+    - who are you
+    - what is your name
+    - are you a robot
+    - who made you
+    - what are you
+    - tell me about yourself
+    - are you human
+  apology:
+    - i am sorry
+    - sorry about that
+    - my mistake
+    - my apologies
+  rude:
+    - you are useless
+    - you are terrible at this
+    - i hate you
+    - shut up
+    - what a piece of junk
+
+# A kernel ridge regression is fitted to these two lists at each start: what concerns a household robot,
+robot:
+  - put the red block in the bowl
+  - pick up the green ball
+  - move the mug onto the tray
+  - stack the cubes
+  - hand me the scissors
+  - pass me the salt
+  - bring me a glass of juice
+  - fetch my slippers from the hall
+  - get me my reading glasses
+  - bring me the charger from the office
+  - carry the laundry basket upstairs
+  - take the dishes to the sink
+  - take the parcel to the front door
+  - take this cup to anna
+  - bring the medicine to grandma
+  - give me the remote control
+  - give the letter to tom
+  - get me a beer from the fridge
+  - could you bring me something to eat
+  - i am thirsty, bring me some water
+  - i need my laptop, can you fetch it
+  - get me the newspaper
+  - bring me my phone
+  - go to the kitchen
+  - go into the bedroom
+  - come here
+  - come over to the sofa
+  - drive to the charging station
+  - walk down the corridor
+  - move closer to the window
+  - go back to the entrance
+  - move forward two metres
+  - back up a little
+  - turn around
+  - turn to your right
+  - rotate ninety degrees to the left
+  - go straight ahead
+  - leave the room
+  - enter the office
+  - go through the door
+  - reach the garage
+  - follow me to the garden
+  - follow the man in the grey coat
+  - follow sarah
+  - follow the person who is carrying a box
+  - follow this lady, and keep close
+  - go along with my friend
+  - take me to the bathroom
+  - lead the guest to the lounge
+  - i want to read, so bring me my book
+  - i feel like a snack, get me some crisps
+  - i need some toilet paper from the cupboard
+  - find the magazine in the living room
+  - look for the woman in the blue dress
+  - come with me
+  - stay behind me
+  - follow her slowly
+  - go after that woman
+  - find my keys
+  - look for my wallet in the bedroom
+  - search the shelves for the red book
+  - find peter
+  - where is my umbrella
+  - where are my shoes
+  - can you find the cat
+  - locate the fire extinguisher
+  - find me a pen
+  - look for a clean towel
+  - find the television
+  - find the bed
+  - turn on the lamp
+  - switch off the oven
+  - turn off the lights in the hall
+  - switch on the radio
+  - start the dishwasher
+  - turn the heater on
+  - turn off the tap
+  - switch on the television
+  - turn on the computer
+  - restart the router
+  - turn off the phone
+  - open the drawer
+  - close the window
+  - shut the fridge door
+  - open the cupboard and take out a plate
+  - open the curtains
+  - close the laptop
+  - open the jar
+  - pour the milk into the jug
+  - fill the kettle with water
+  - slice the bread
+  - cut the apple with the knife
+  - wash the pan
+  - wipe the counter
+  - rinse the cup in the sink
+  - break the egg
+  - freeze the peas
+  - heat the soup in the microwave
+  - cool the bottle in the fridge
+  - check whether the stove is off
+  - see if the door is locked
+  - inspect the bathroom
+  - look at the picture
+  - look at me
+  - watch the pot
+  - scan the room
+  - check the washing machine
+  - plug in the toaster
+  - unplug the iron
+  - connect the cable to the printer
+  - disconnect from the dock
+  - attach the hose to the tap
+  - drop the towel in the basket
+  - leave the box by the door
+  - put the keys on the hook
+  - hang the coat in the wardrobe
+  - place the vase in the middle of the table
+  - throw the wrapper in the bin
+  - put the food in the freezer
+  - let go of the bag
+  - put the newspaper on the armchair
+  - put the pillow on the bed
+  - grab the hammer from the toolbox
+  - take the book off the shelf
+  - grasp the handle
+  - catch the ball
+  - take my jacket
+  - pick up the toys from the floor
+  - get the coffee
+  - take the pasta from the pantry
+  - tidy up
+  - clear the table
+  - set the table
+  - sort the blocks by colour
+  - swap the two cups
+  - put everything away
+  - empty the bin
+  - pack the box
+  - stow the tools
+  - serve the drinks
+  - shelve the books
+  - make a sandwich
+  - make me a coffee
+  - water the plants
+  - sweep the floor
+  - fold the towels
+  - do the dishes
+  - clean up this mess
+  - feed the dog
+  - unload the dishwasher
+  - line up the cans
+  - push the box
+  - flip it over
+  - reset the table
+  - prepare breakfast
+  - cook an onion
+  - the keys are on the desk
+  - there is a mug in the sink
+  - my bag is under the chair
+  - this is the living room
+  - the kitchen is next to the hall
+  - i left my watch on the nightstand
+  - that is my cup
+  - the sofa is in front of the television
+  - there are three chairs around the table
+  - you are in the bedroom
+  - this room has a big window
+  - is there a bottle on the table
+  - how many cups are on the shelf
+  - what is in the box
+  - do you see an apple
+  - which block is the biggest
+  - what colour is the bowl
+  - is the ball in the basket
+  - where did you put the spoon
+  - the one on the left
+  - the blue one
+  - on the plate
+  - the second from the right
+  - next to the bottle
+
+# and what does not.
+elsewhere:
+  - what is the weather like tomorrow
+  - who won the match last night
+  - how tall is mount everest
+  - when did the roman empire fall
+  - why is the sky blue
+  - how do vaccines work
+  - what is the square root of 169
+  - who wrote pride and prejudice
+  - how far away is the moon
+  - what does inflation mean
+  - how many people live in canada
+  - is coffee bad for you
+  - where is the nearest petrol station
+  - where is the eiffel tower
+  - how many calories are in a banana
+  - is there life on mars
+  - what time is it in tokyo
+  - how do i fix a leaking tap
+  - how do you clean a cast iron pan
+  - what is the best laptop for students
+  - how long should i boil an egg
+  - which phone has the best camera
+  - can dogs eat grapes
+  - should i refinance my mortgage
+  - what happened in the election
+  - how do i change a flat tyre
+  - are there any good films on tonight
+  - how many keys are on a piano
+  - tell me a joke
+  - tell me about the french revolution
+  - tell me the latest news
+  - sing me a song
+  - read me a poem
+  - read my emails
+  - read my last text message
+  - play some jazz
+  - play the next episode
+  - skip this track
+  - turn up the volume
+  - turn on airplane mode
+  - turn off my notifications
+  - turn on bluetooth
+  - switch to dark mode
+  - switch my phone plan
+  - turn down the screen brightness
+  - put on a podcast
+  - set an alarm for seven
+  - set a reminder to call the dentist
+  - set up automatic payments
+  - set my status to away
+  - set a timer for ten minutes
+  - remind me to buy flowers
+  - add a meeting to my calendar
+  - add milk to my shopping list
+  - add my sister to my contacts
+  - put a hold on my account
+  - put me on the waiting list
+  - move my appointment to friday
+  - move 200 dollars to savings
+  - transfer money to my brother
+  - place an order for printer ink
+  - place a bet on the game
+  - remove my name from the mailing list
+  - delete my browser history
+  - cancel my subscription
+  - renew my library card
+  - call my mother
+  - text john that i am late
+  - send an email to my boss
+  - dial the pharmacy
+  - forward this message to kate
+  - post this photo online
+  - share my location
+  - block this number
+  - unlock my phone
+  - take a screenshot
+  - take a selfie
+  - take a note
+  - record a voice memo
+  - take me to the settings page
+  - go to my inbox
+  - go to the next page
+  - open my calendar
+  - open a savings account
+  - open the camera app
+  - close my credit card
+  - close all my tabs
+  - start a workout
+  - start a video call
+  - run a virus scan
+  - update my software
+  - install the new app
+  - download that film
+  - back up my photos
+  - print my boarding pass
+  - change my password
+  - change the wallpaper
+  - clear my cache
+  - scan this barcode for prices
+  - book a flight to rome
+  - book a table for two
+  - order a pizza
+  - order me a taxi
+  - buy ten shares of tesla
+  - sell my old car
+  - pay my electricity bill
+  - rent a van for saturday
+  - schedule an oil change
+  - reserve concert tickets
+  - apply for a loan
+  - sign me up for yoga
+  - track my parcel
+  - file my taxes
+  - invest in gold
+  - hire a plumber
+  - find me a good restaurant nearby
+  - find a cheap hotel in paris
+  - find the population of brazil
+  - find a recipe for lasagne
+  - find me a job in marketing
+  - find articles about climate change
+  - find a doctor near me
+  - find me a date for tonight
+  - find the best deals on televisions
+  - find out who sings this song
+  - find reviews of this movie
+  - find a store that sells tyres
+  - find me an apartment to rent
+  - locate the closest cash machine
+  - search the web for electric cars
+  - search for videos of cats
+  - look up the meaning of serendipity
+  - look up the train times
+  - look for flights under 300 dollars
+  - look for a new dentist
+  - get me the football scores
+  - get me directions to the airport
+  - get me a quote for car insurance
+  - get the stock price of amazon
+  - get me tickets to the game
+  - get me information on whales
+  - bring up my bank statement
+  - bring up the map
+  - pull up my photos from june
+  - give me the headlines
+  - give me a fun fact
+  - give me advice on dating
+  - give me ideas for a birthday present
+  - give me a list of dog breeds
+  - give me the lyrics to that song
+  - give me a summary of the book
+  - give me the number of a locksmith
+  - show me my balance
+  - show me pictures of mountains
+  - show me how to tie a tie
+  - show me the traffic
+  - show me houses for sale
+  - list the planets in order
+  - name three rivers in africa
+  - check my credit score
+  - check the weather in london
+  - check my voicemail
+  - check if the shop is open on sunday
+  - check the price of bitcoin
+  - check my spelling
+  - see if my flight is delayed
+  - follow this account on twitter
+  - follow up with the client
+  - watch the trailer
+  - keep track of my spending
+  - monitor my heart rate
+  - count my steps today
+  - fill out this form
+  - fill my prescription
+  - cut my phone bill
+  - break down the costs
+  - freeze my account
+  - stop sending me adverts
+  - drop my chemistry class
+  - pick a number between one and ten
+  - pick a name for my puppy
+  - leave a review
+  - hold my calls
+  - connect me to customer service
+  - return my online purchase
+  - translate hello into german
+  - spell necessary
+  - define entropy
+  - explain quantum physics
+  - describe the plot of hamlet
+  - calculate fifteen percent of eighty
+  - convert miles to kilometres
+  - solve this equation
+  - compare these two phones
+  - recommend a novel
+  - suggest a workout
+  - teach me spanish
+  - help me write a cover letter
+  - help me with my homework
+  - write a story about dragons
+  - draw a picture of a horse
+  - make a playlist
+  - make a reservation
+  - create a budget
+  - plan my holiday
+  - rate this film
+  - report a problem with my internet
+  - research the history of jazz
+  - summarise the article
+  - flip a coin
+  - roll a die
+  - i want to learn the guitar
+  - i want to lose weight
+  - i need a lawyer
+  - i need a new car
+  - i need help with my taxes
+  - i would like to know about volcanoes
+  - i want information about colleges
+  - i need directions
+  - i want a refund
+  - i need a recipe for soup
+  - i would like to change my address
+  - i want to buy a house
+  - i need to renew my passport
+  - i feel sad today
+  - my back hurts
+  - my internet is slow
+  - i love pizza
+  - it is raining outside
+  - my team lost again
+  - my car makes a strange noise
+  - the economy is in trouble
+  - cats are better than dogs
+  - i am going on holiday next week
+  - my phone battery drains fast
+  - the president is in europe
+  - that movie was boring
+  - world cup results
+  - cheap flights
+  - symptoms of flu
+  - best hiking trails
+  - history of china
+  - football tonight
+  - find me the cheapest gas in town
+  - can you give me a list of high protein foods
+  - turn the brightness up on my screen
+  - add bob to my friends list
+  - put my phone on silent
+  - give me a recipe for pancakes
+  - find a dog groomer
+  - get me a ride to the stadium
+  - open youtube
+  - open the garage door app settings
+  - find my friend's address
+  - locate a pharmacy that is open late
+  - start a new note
+  - check my email for coupons
+  - look up the history of the piano
+  - i need a plumber
+  - i want a dog
+  - i need a vacation
+  - get me an appointment with the vet
+  - set the wallpaper to my dog picture
+  - take a picture of me
+  - find songs by adele
+  - give me the top stories
+  - go to amazon.com
+  - follow the nba playoffs for me
+  - move my money into bonds
+  - clean up my inbox
+  - break a twenty
+  - run a diagnostic on my computer
+  - can you find out how to grow tomatoes
+  - help me find a new hobby
+  - help me pick a paint color
+  - search for a good used truck
+  - find the nearest hospital
+  - can you get me a job
+  - bring up my contacts
+  - place a call to the bank
+  - put together a workout plan
+  - pick a movie for tonight
+  - give me a word that rhymes with orange
+  - watch the stock market for me
+  - please check on the status of my visa
+  - make a call to dad
+  - wake me up at 6
+  - record this show
+  - dim the screen
+  - renew gym membership
+  - order flowers for my wife
+  - increase the font size
+  - delete all my photos
+  - teach me to whistle
+  - figure out my tax bracket
+  - estimate the value of my house
+  - review my resume
+  - mute the call
+  - share this with my mom
+  - find a picture of a bird
+  - find me a wife
+  - get rid of the ads
+  - i would like a new ringtone
+  - connect to the office wifi
+  - restart my subscription
+  - activate my new debit card
+  - look for a babysitter
+  - let me know when apple stock drops
+  - i need to find a lawyer
+  - can i get a loan
+  - can i have a discount
+  - give me a hug
+  - close the browser

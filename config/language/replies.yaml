@@ -1,0 +1,81 @@
+# What the robot says, by dialogue act. It takes turns with the wordings of a reply, and fills the
+# gaps in braces. `tone` (glad or sorry) colours the voice.
+version: 1
+
+acts:
+  welcome:
+    welcome: {say: ["Hello. What shall I do?", "Hello. I am ready when you are."]}
+    blind: {tone: sorry, say: ["I cannot see yet: {reason}."]}
+
+  ask_for_instruction:
+    what_next: {say: ["What next?", "What shall I do now?", "Anything else?"]}
+    what_with: {say: ["What should I do with {thing}?", "What do you want done with {thing}?"]}
+
+  clarify_instruction:
+    not_understood: {tone: sorry, say: ["Sorry, {reason}.", "I am sorry, but {reason}."]}
+    detail: {say: ["{question}"]}
+    read_back: {say: ['Do you mean "{sentence}"?', 'I understood "{sentence}". Is that right?']}
+
+  object_confirm:
+    which: {say: ["Which {name} do you mean: {options}?", "Which {name}: {options}?"]}
+    which_number:
+      say:
+        - Which {name} do you mean? I have numbered them 1 to {count} from the {start}. Say a number, or describe it.
+        - I see {count} that fit. Which {name}? They are numbered 1 to {count} from the {start}, so you can say a number.
+    none_of_them: {say: ["That is none of them.", "None of them fits that."]}
+
+  find_confirm:
+    did_you_mean: {say: ["I don't see {missing}. Did you mean {found}?", "I can't find {missing}. Do you mean {found}?"]}
+
+  cannot_perform:
+    refused: {tone: sorry, say: ["I can't do that: {reason}.", "I am afraid I can't: {reason}."]}
+    failed: {tone: sorry, say: ["I couldn't finish: {reason}.", "That did not work: {reason}."]}
+    halted: {tone: sorry, say: ["I cannot move: {reason}."]}
+    unconfirmed: {tone: sorry, say: ['{Reason}. Use the emergency stop if need be. I will send nothing until you say "resume".']}
+    plainly: {tone: sorry, say: ["{Reason}."]}
+    no_record: {tone: sorry, say: ["I could not keep a record of this: {reason}."]}
+
+  action_to_perform:
+    will_do: {say: ["I will {plan}.", "All right, I will {plan}.", "I am going to {plan}."]}
+    may_move: {say: ["{Reason}. Is everyone clear of it, and may I move?"]}
+    long_plan: {say: ["That takes {steps} steps. Shall I go ahead?"]}
+
+  action_performed:
+    done: {tone: glad, say: ["Done: {result}.", "That is done: {result}.", "Finished: {result}."]}
+    already: {say: ["Nothing to do: {result}."]}
+
+  acknowledgement:
+    all_right: {say: ["All right.", "Very well."]}
+    left: {say: ["All right, I'll leave it.", "Very well, I won't."]}
+    stopped: {say: ["Stopped."]}
+    still: {say: ["Stopped. I am not moving."]}
+    dropped: {say: ['I have dropped "{line}" as well.']}
+    idle: {say: ["I am ready, and have nothing unfinished to go on with."]}
+    forbidden: {say: ["All right, I am doing nothing. I keep no rules, so that does not bind later commands."]}
+    noted: {say: ["I will remember that {fact}.", "Noted: {fact}."]}
+    greeting: {tone: glad, say: ["Hello.", "Hello there."]}
+    thanks: {tone: glad, say: ["My pleasure.", "Glad to help."]}
+    farewell: {say: ["Goodbye.", "See you later."]}
+    wellbeing: {tone: glad, say: ["I am well, and ready to work.", "All is well here."]}
+    apology: {say: ["No harm done.", "That is all right."]}
+    rude: {tone: sorry, say: ["I am sorry that it is going badly. Tell me what you need, and I will try."]}
+
+  self_capability:
+    help: {say: ['I can pick things up, put them in, on or beside other things, and stack them.{own} Try "{example}" or "what do you see?". Say "stop" to stop me.']}
+    identity: {say: ["I am Tutee, a robot. Tell me what to pick up, or where to put it."]}
+    off_topic: {tone: sorry, say: ["Sorry, {reason}. I move things on this table.", "I am afraid {reason}. I can pick things up and put them elsewhere."]}
+
+  task_information:
+    answer: {say: ["{answer}"]}
+
+  point_to_help:
+    see_help: {say: ['Say "help" for what I can do.', 'You can ask "what can you do?" or "what do you see?".']}
+
+  low_level_action:
+    step_by_step: {say: ['It may help to go one step at a time, as in "{example}".', 'Try a short command, such as "{example}".']}
+
+  commonsense_prompt:
+    suggestion: {say: ['At this point you have said "{line}" before.', 'Perhaps "{line}", as last time?']}
+    instead: {say: ["I could {offers}.", "I can {offers}, if you like."]}
+    whereabouts: {say: ["{answer}"]}
+    bring_nearer: {say: ["If you move it nearer to me, I will try."]}

@@ -1,0 +1,86 @@
+"""Other names for what is in view: those that the user taught, and those that were nearly right."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tutee_core.dialogue.references import CLEAR, PLAUSIBLE, asked_words, is_table
+from tutee_core.errors import refusal
+from tutee_core.language import sounds, wordnet
+from tutee_core.language.intents import Phrase
+from tutee_core.memory.protocol import Memory
+from tutee_core.messages import Belief, Code, Note, NoteKind
+from tutee_core.vocabulary import Entry, Vocabulary, headwords
+
+LEAST_CHANCE = 0.1
+"""Of a word having been misheard for the name of something in view."""
+
+
+class Naming:
+    def __init__(self, vocabulary: Vocabulary, memory: Memory) -> None:
+        self._nouns, self._colours, self._memory = vocabulary.nouns, vocabulary.colours, memory
+
+    def teach(self, alias: str, meaning: str) -> None:
+        if headwords(alias, self._nouns) or headwords(alias, self._colours):
+            raise refusal(Code.INVALID, f'"{alias}" already means something else to me')
+        self._memory.write_notes([Note(NoteKind.ALIAS, alias, meaning, time.time_ns())])
+
+    def unaliased(self, phrase: Phrase) -> Phrase:
+        said = [*phrase.adjectives, phrase.noun]
+        if not phrase.noun or is_table(phrase) or not self._strange(phrase):
+            return phrase
+        aliases = {note.subject: note.value for note in self._memory.read_notes(NoteKind.ALIAS)}
+        for start in range(len(said)):
+            for name in (" ".join(said[start:]), f"{' '.join(said[start:])}s"):
+                if name in aliases:
+                    meant = aliases[name].split()
+                    colours = [word for word in meant[:-1] if headwords(word, self._colours)]
+                    noun = " ".join(word for word in meant if word not in colours)
+                    return replace(phrase, adjectives=(*said[:start], *colours), noun=noun)
+        return phrase
+
+    def nearly(self, phrase: Phrase, belief: Belief) -> Phrase:
+        """With each unknown word that fits nothing in view replaced by one that may be meant."""
+        for word in self._strange(phrase):
+            fits = (m.fit for thing in belief.things for m in thing.matches if m.word == word)
+            if (fit := max(fits, default=0.0)) >= CLEAR:
+                continue
+            is_noun = word == phrase.noun
+            names = (
+                _names(self._nouns, (t.noun for t in belief.things))
+                if is_noun
+                else _names(self._colours, (t.colour for t in belief.things))
+            )
+            meant = next((name for name, _ in sounds.alike(word, names, LEAST_CHANCE)), "")
+            if not meant and fit >= PLAUSIBLE:
+                continue
+            if is_noun and (meant := meant or _kin(word, names)):
+                phrase = replace(phrase, noun=meant)
+            elif not is_noun and phrase.noun and not wordnet.is_a(word, "chromatic color"):
+                kept = (meant if one == word else one for one in phrase.adjectives)
+                phrase = replace(phrase, adjectives=tuple(filter(None, kept)))
+        return phrase
+
+    def _strange(self, phrase: Phrase) -> list[str]:
+        nouns, adjectives = asked_words(phrase)
+        return [
+            *(word for word in nouns if not headwords(word, self._nouns)),
+            *(word for word in adjectives if not headwords(word, self._colours)),
+        ]
+
+
+def _names(entries: dict[str, Entry], in_view: Iterable[str]) -> list[str]:
+    return sorted(
+        {name for head in in_view if head in entries for name in (head, *entries[head].also)}
+    )
+
+
+def _kin(noun: str, names: list[str]) -> str:
+    """A name that WordNet has as a kind of the noun, or the noun as a kind of."""
+    known = [name for name in names if wordnet.senses(name, wordnet.NOUN)]
+    if not wordnet.senses(noun, wordnet.NOUN):
+        return ""
+    related = (n for n in known if wordnet.is_a(noun, n, among=2) or wordnet.is_a(n, noun, among=2))
+    return next(related, "")

@@ -1,0 +1,85 @@
+"""A request as it stands, and the questions that hold it up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from tutee_core.dialogue.replies import Reply, reply
+from tutee_core.dialogue.states import Signal
+from tutee_core.errors import RequestError
+from tutee_core.language.intents import Frame, Phrase
+from tutee_core.messages import Code, Outcome, Status
+
+GOAL, WHAT = -1, -2
+Slot = tuple[int, int]
+"""A frame's index, and in it a theme's index, GOAL, or WHAT for a theme that was left out."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A command, with the answers that the user has given about it."""
+
+    text: str
+    frames: tuple[Frame, ...]
+    chosen: dict[Slot, tuple[str, ...]] = field(default_factory=dict)
+    spared: tuple[Phrase, ...] = ()
+    """What the user said to leave alone."""
+    approved: bool = False
+    """However long it takes."""
+
+    def choosing(self, slot: Slot, ids: Sequence[str]) -> Request:
+        return replace(self, chosen=self.chosen | {slot: tuple(ids)})
+
+    def changing(self, index: int, frame: Frame) -> Request:
+        return replace(self, frames=(*self.frames[:index], frame, *self.frames[index + 1 :]))
+
+
+class QuestionError(Exception):
+    """The request cannot go on without an answer."""
+
+    signal = Signal.ASK_DETAIL
+
+    def __init__(self, asks: Reply, request: Request, slot: Slot = (0, WHAT)) -> None:
+        super().__init__(asks.name)
+        self.asks, self.request, self.slot = asks, request, slot
+        self.options: tuple[str, ...] = ()
+
+
+class ChoiceError(QuestionError):
+    signal = Signal.ASK_CHOICE
+
+    def __init__(self, asks: Reply, request: Request, slot: Slot, options: Sequence[str]) -> None:
+        """`options` are ids, in the order of their numbers."""
+        super().__init__(asks, request, slot)
+        self.options = tuple(options)
+
+
+class ConfirmationError(QuestionError):
+    signal = Signal.ASK_CONFIRM
+
+    def __init__(self, asks: Reply, request: Request, go_ahead: Callable[[], None]) -> None:
+        super().__init__(asks, request)
+        self.go_ahead = go_ahead
+
+
+class SetbackError(RequestError):
+    """A refusal or a failure, with something helpful to say after it."""
+
+    def __init__(self, outcome: Outcome, *advice: Reply) -> None:
+        super().__init__(outcome)
+        self.advice = advice
+
+
+class NotFoundError(RequestError):
+    def __init__(self, reason: str, phrase: Phrase) -> None:
+        super().__init__(Outcome(Status.FAILED, Code.NOT_FOUND, reason))
+        self.phrase = phrase
+
+
+def detail(question: str, request: Request, slot: Slot) -> QuestionError:
+    return QuestionError(reply("detail", question=question), request, slot)
+
+
+def not_understood(reason: str) -> Outcome:
+    return Outcome(Status.NOT_UNDERSTOOD, Code.NOT_UNDERSTOOD, reason)

@@ -1,0 +1,64 @@
+"""The dialogue's ways to the robot: looking, and having a task done."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Protocol
+
+from tutee_core.clock import Halts, Interrupt
+from tutee_core.dialogue.references import Focus, asked_words
+from tutee_core.dialogue.states import Machine, Signal
+from tutee_core.errors import RequestError, check
+from tutee_core.knowledge.semantic_map import SemanticMap
+from tutee_core.language.intents import Phrase
+from tutee_core.messages import Belief, PerformResult, Report, Utterance, Words
+from tutee_core.planning.tasks import PerformGoal, Task, sequence
+
+
+class Decides(Protocol):
+    def observe(self, words: Words, interrupt: Interrupt) -> Belief: ...
+
+    def perform(self, goal: PerformGoal, report: Report) -> PerformResult: ...
+
+
+class Senses:
+    """All motion passes through here, and none while a question is open."""
+
+    def __init__(
+        self, decision: Decides, machine: Machine, known: SemanticMap, emit: Report, on_wrist: bool
+    ) -> None:
+        self._decision, self._machine, self._emit, self._on_wrist = (
+            decision,
+            machine,
+            emit,
+            on_wrist,
+        )
+        self.map, self.halts = known, Halts()
+        self.heard, self.focus = Utterance(0, ""), Focus()
+        self.belief = Belief()
+        """As of the last look."""
+
+    @property
+    def interrupt(self) -> Interrupt:
+        return self.halts.interrupt(self.heard.id)
+
+    def look_around(self, phrases: Iterable[Phrase] = ()) -> Belief:
+        """A camera on the wrist is taken round the table, unless the arm has to keep still."""
+        if self._on_wrist and self.heard.id and not self._machine.is_asking:
+            check(self.perform(sequence(), self._emit).outcome)  # Any task starts with a scan.
+        return self.look(phrases)
+
+    def look(self, phrases: Iterable[Phrase] = ()) -> Belief:
+        asked = [asked_words(inner) for phrase in phrases for inner in phrase.walk()]
+        nouns, adjectives = (
+            tuple(sorted({word for one in asked for word in one[role]})) for role in (0, 1)
+        )
+        self.belief = self._decision.observe(Words(nouns, adjectives), self.interrupt)
+        with suppress(RequestError):  # Storing the episode will report a full disk.
+            self.map.see(self.belief)
+        return self.belief
+
+    def perform(self, task: Task, report: Report) -> PerformResult:
+        self._machine.send(Signal.MOVE)
+        return self._decision.perform(PerformGoal(self.heard.id, task), report)

@@ -1,0 +1,60 @@
+"""From frames back to a plain sentence, to be read back to the user and parsed again later."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from tutee_core.language.intents import Frame, Phrase
+
+RELATIONS = {
+    "in": "in",
+    "on": "on",
+    "beside": "next to",
+    "left": "to the left of",
+    "right": "to the right of",
+    "front": "in front of",
+    "behind": "behind",
+    "under": "under",
+}
+_VERBS = {
+    "pick": "pick up",
+    "release": "drop",
+    "look": "look at",
+    "repeat": "do the same with",
+    "toggle": "switch",
+}
+
+
+def sentence_for(frames: Iterable[Frame]) -> str:
+    return ", then ".join(clause(frame) for frame in frames if not frame.alternative)
+
+
+def verb_for(frame: Frame) -> str:
+    verb = _VERBS.get(frame.verb, frame.verb.replace("_", " ")) or frame.wording
+    return f"{verb} {frame.setting}".strip() if frame.verb == "toggle" else verb
+
+
+def clause(frame: Frame) -> str:
+    themes = _listed(frame.themes)
+    if frame.verb == "at":
+        return f"{themes} is {destination(frame)}"
+    parts = ["do not" * frame.negated, verb_for(frame), themes]
+    parts.append("" if frame.verb in ("toggle", "inspect") else frame.setting)
+    for word, phrase in (("from", frame.source), ("with", frame.tool), ("to", frame.recipient)):
+        parts.append(f"{word} {phrase.text}" if phrase else "")
+    return " ".join(filter(None, [*parts, destination(frame)]))
+
+
+def destination(frame: Frame) -> str:
+    if not (goal := frame.goal):
+        return ""
+    if frame.relation == "between":
+        return goal.text.removeprefix("somewhere ")
+    if goal.text in ("there", "here") or frame.verb == "enter":
+        return goal.text
+    travels = frame.verb in ("go", "turn", "follow", "bring") and frame.relation in ("on", "beside")
+    return f"{'to' if travels else RELATIONS.get(frame.relation, 'with')} {goal.text}"
+
+
+def _listed(phrases: Sequence[Phrase]) -> str:
+    return " and ".join(phrase.text for phrase in phrases)
