@@ -118,7 +118,7 @@ def test_what_cannot_be_done_gets_its_cause_and_no_motion(table):
     )
     causes = {
         "pick up the green block": "don't see a green block",
-        "pick up the yellow block": "out of my reach",
+        "pick up the yellow block": "out of my reach. If you move it nearer",
         "put the red block on the yellow block": "out of my reach",
         "pick up the plate": "too wide or too flat",
         "put the red block on the ball": "nothing would stay",
@@ -164,6 +164,20 @@ def test_a_stop_with_something_in_the_hand_keeps_hold_of_it(table):
     assert robot.held == "a"
     assert robot.user_says("put it in the bowl").actions == [("place", "done")]
     assert robot.is_("a", "inside", "b")
+
+
+def test_it_does_the_steps_in_the_order_that_was_meant(table):
+    robot = table(a="red block 0.4 0.2", b="blue block 0.4 -0.2", c="green block 0.58 0")
+
+    robot.user_says("before you put the red block on the blue one, put the blue one on the green")
+    assert robot.is_("b", "stacked", "c") and robot.is_("a", "stacked", "b")
+
+
+def test_it_will_not_clear_away_what_it_was_told_to_leave(table):
+    robot = table(a="red block 0.45 0.1", b="green block 0.45 0.1", c="blue bowl 0.55 -0.2")
+
+    reply = robot.user_says("put the red block in the bowl, but do not move the green one")
+    assert (reply.status, reply.actions) == ("refused", [])
 
 
 def test_an_unanswered_question_lapses(table, monkeypatch):

@@ -82,14 +82,12 @@ def ground(
 
 
 def _best_reading(context: _Context, readings: range, own: Primitive | None) -> Grounded:
-    """The first that is clear and has work to do; or else a question; or one with none."""
-    idle, questions, errors = list[Grounded](), list[QuestionError](), list[RequestError]()
+    """The first that fits what is in view, but one with work to do before one with none."""
+    idle, errors = list[Grounded](), list[RequestError]()
     for index in readings:
         clause = _Clause(context, index)
         try:
             grounded = clause.ground_own(own) if own else clause.ground()
-        except QuestionError as question:
-            questions.append(question)
         except RequestError as error:
             errors.append(error)
         else:
@@ -99,8 +97,8 @@ def _best_reading(context: _Context, readings: range, own: Primitive | None) -> 
             ):
                 return grounded
             idle.append(grounded)
-    if questions or not idle:
-        raise [*questions, *errors][0]
+    if not idle:
+        raise errors[0]
     return idle[0]
 
 

@@ -6,7 +6,14 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tutee_core.dialogue.references import CLEAR, PLAUSIBLE, asked_words, is_table
+from tutee_core.dialogue.references import (
+    CLEAR,
+    PLAUSIBLE,
+    Focus,
+    References,
+    asked_words,
+    is_table,
+)
 from tutee_core.errors import refusal
 from tutee_core.language import sounds, wordnet
 from tutee_core.language.intents import Phrase
@@ -14,7 +21,7 @@ from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, Code, Note, NoteKind
 from tutee_core.vocabulary import Entry, Vocabulary, headwords
 
-LEAST_CHANCE = 0.1
+LEAST_CHANCE = 0.05
 """Of a word having been misheard for the name of something in view."""
 
 
@@ -43,7 +50,9 @@ class Naming:
 
     def nearly(self, phrase: Phrase, belief: Belief) -> Phrase:
         """With each unknown word that fits nothing in view replaced by one that may be meant."""
-        for word in self._strange(phrase):
+        if not (strange := self._strange(phrase)):
+            return self._homophone(phrase, belief)
+        for word in strange:
             fits = (m.fit for thing in belief.things for m in thing.matches if m.word == word)
             if (fit := max(fits, default=0.0)) >= CLEAR:
                 continue
@@ -62,6 +71,15 @@ class Naming:
                 kept = (meant if one == word else one for one in phrase.adjectives)
                 phrase = replace(phrase, adjectives=tuple(filter(None, kept)))
         return phrase
+
+    def _homophone(self, phrase: Phrase, belief: Belief) -> Phrase:
+        """As "the pink ball" may be, where the only pink thing is a bowl."""
+        references = References(belief, Focus())
+        if not headwords(phrase.noun, self._nouns) or references.named(phrase):
+            return phrase
+        fitting = references.named(replace(phrase, noun=""))
+        alike = (thing.noun for thing in fitting if sounds.sounds_the_same(thing.noun, phrase.noun))
+        return replace(phrase, noun=next(alike, phrase.noun))
 
     def _strange(self, phrase: Phrase) -> list[str]:
         nouns, adjectives = asked_words(phrase)

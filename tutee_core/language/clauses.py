@@ -196,6 +196,7 @@ def _readings(frame: Frame, before: list[Phrase], group: Group) -> Iterator[Fram
     splits = [at for at in free if links[at].relation in _DIRECTED and frame.verb in _AIMED][-1:]
     if not splits and frame.verb in _PLACING and not frame.recipient:
         places = [at for at in free if links[at].relation in _PLACES]
+        places = places[:1] if group.head and group.head.determiner in ("it", "them") else places
         splits = sorted(places, key=lambda at: not _hangs_together(links[at:]))
     elif not splits and frame.wording == "take" and not _hangs_together(links, beside=True):
         splits = free[-1:]

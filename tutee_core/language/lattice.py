@@ -17,7 +17,15 @@ INFLECTED = 0.7
 _MOST_EDGES = 100
 _SLURRED = [
     set(group.split())
-    for group in ("an and in on", "at it", "of off", "then the them", "to too two")
+    for group in (
+        "an and in on",
+        "at it",
+        "of off",
+        "then the them",
+        "to too two",
+        "left lift",
+        "but put",
+    )
 ]
 """No other function word is taken for another word: most are far likelier to be meant."""
 
@@ -51,7 +59,7 @@ class Reader:
         if word not in self._verbs and word not in FUNCTION_WORDS:
             for plain in self._verbs.intersection(wordnet.lemmas(word, wordnet.VERB)):
                 yield Edge(plain, at + 1, INFLECTED)
-        if not repair or word in GUARDED or not word.isalpha():
+        if not repair or word in GUARDED - {"but"} or not word.isalpha():
             return
         for meant, cost, doubtful in self._repairs(word):
             yield Edge(meant, at + 1, cost, doubtful)

@@ -105,8 +105,9 @@ class Lexicon:
             return None
         if not wordnet.is_word(word):
             return _STRANGE + 1
-        plain = wordnet.senses(word, VERB) or (word.endswith("ing") and wordnet.weight(word, VERB))
-        return 2.2 - self._verbal(word) if plain else None
+        if wordnet.senses(word, VERB):
+            return 2.2 - self._verbal(word)
+        return _STRANGE if word.endswith("ing") and wordnet.weight(word, VERB) else None
 
     @staticmethod
     def _verbal(word: str) -> float:

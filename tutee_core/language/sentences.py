@@ -44,9 +44,12 @@ class SentenceReader:
             return Meaning(
                 IntentKind(next(k for k in ("cancel", "no", "resume", "yes") if k in said))
             )
+        frames = self._in_order(line)
+        if line.first("skipped") and all(frame.verb in STATEMENTS for frame in frames):
+            skipped = line.all("skipped")[0].text[:60]  # Only a command is read back.
+            raise UnreadableError(f'I could not follow "{skipped}"')
         if last.tag == "fragment":
             return Meaning(IntentKind.FRAGMENT, self._fragment(last), doubtful=doubtful)
-        frames = self._in_order(line)
         if question := line.first("question"):
             if any(frame.verb not in STATEMENTS for frame in frames):
                 raise UnreadableError("I take a question and a command one at a time")
