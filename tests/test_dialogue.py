@@ -125,6 +125,11 @@ CONVERSATIONS = {
     "put the can in the bow | no": [],
     "grab the wooden can | yes": ["holding h"],
     "call the purple can fizzy | grab fizzy": ["holding h"],
+    "don't put the can in the bowl, put it on the plate": ["within h g"],
+    "leave the plate where it is and put the can on it": ["within h g"],
+    "take can and put on plate": ["holding h", "within h g"],
+    "load the plate with the balls": ["within d g", "within e g"],
+    "grab the ball | not the green one, the yellow one": ["holding e"],
     "stop | yes | the left one": [],
 }
 

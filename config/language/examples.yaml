@@ -37,6 +37,8 @@ questions:
     - what did you just do
     - what was the last thing you did
     - what was my last command
+    - are you done yet
+    - did it work
     - remind me what you have done
   suggest:
     - what should we do next
@@ -282,6 +284,96 @@ robot:
   - on the plate
   - the second from the right
   - next to the bottle
+  - go to the kitchen
+  - bring me a glass of water
+  - take the laundry to the bathroom
+  - find my keys
+  - follow me
+  - switch on the light in the hallway
+  - open the front door
+  - check if the stove is off
+  - give the remote to grandma
+  - turn off the tv
+  - close the window in the bedroom
+  - go to the living room and bring me my glasses
+  - fetch the newspaper from the porch
+  - put the milk in the fridge
+  - take the book from the shelf and put it on the desk
+  - look for my phone in the bedroom
+  - come here
+  - follow the man in the blue shirt
+  - can you get me a towel from the bathroom
+  - please carry this bag to the garage
+  - go upstairs
+  - move to the sofa
+  - check whether the back door is locked
+  - see if there is any beer in the fridge
+  - switch the lamp off
+  - turn the radio on
+  - open the drawer and take out a spoon
+  - hand me the scissors
+  - give john his medicine
+  - bring the pillow from the couch to the bed
+  - throw the wrapper in the bin
+  - take out the trash
+  - search the kitchen for my wallet
+  - go near the washing machine
+  - robot please you bring to me the cup from kitchen
+  - go in the bathroom and take the soap
+  - open the light please
+  - close the television
+  - search my slippers under the bed
+  - you can bring me the book that is on table
+  - please follow to me until the kitchen
+  - make the light off in the bedroom
+  - i need my reading glasses from the nightstand
+  - could you shut the curtains
+  - go back to your charger
+  - walk to the end of the corridor
+  - turn left
+  - go forward two meters
+  - wait by the door
+  - stop following me
+  - enter the study
+  - leave the box near the entrance
+  - hang the coat on the hook
+  - put the dirty dishes in the dishwasher
+  - grab the mayo from the fridge and bring it to the dining table
+  - locate the cat
+  - find anna and give her the letter
+  - go check on the baby
+  - inspect the bathroom
+  - clean the kitchen table
+  - water the plants
+  - bring some toilet paper to the bathroom
+  - get the charger that is next to the laptop
+  - drop the towel in the basket
+  - release the bottle
+  - follow my daughter to her room
+  - go to the bedroom turn on the lamp and close the blinds
+  - take me to the kitchen
+  - bring my wife a cup of tea
+  - pick up the toys from the floor
+  - move the chair next to the window
+  - plug in the vacuum
+  - unlock the door for the guest
+  - start the dishwasher
+  - check the oven
+  - look at the picture on the wall
+  - would you please go and see if the window is open
+  - take this to dad
+  - bring here the blanket
+  - let's go to the garden
+  - head over to the pantry and grab some rice
+  - find me a pen
+  - turn down the heater
+  - put away the groceries
+  - take the cereal box on the counter
+  - come with me to the laundry room
+  - bring the phone on the sofa to the kitchen
+  - don't open the door
+  - before you go to the kitchen switch off the fan
+  - give to me please one apple
 
 # and what does not.
 elsewhere:
@@ -598,3 +690,110 @@ elsewhere:
   - can i have a discount
   - give me a hug
   - close the browser
+  - can you feel pain
+  - can dogs eat grapes
+  - could you explain quantum physics
+  - can you tell if i'm lying
+  - any good movies out this week
+  - can you smell gas
+  - was shakespeare a real person
+  - have the red sox won today
+  - file my taxes
+  - write my essay on the civil war
+  - make me a millionaire
+  - cure my headache
+  - book a dentist appointment for tuesday
+  - teach me to speak french
+  - tell me who my soulmate is
+  - pay off my student loans
+  - call in sick for me
+  - predict the stock market
+  - read my mind
+  - take my exam for me
+  - put money in my savings account
+  - move my meeting to friday
+  - pick a winning lottery number
+  - give me a raise
+  - bring back my dead grandmother
+  - find me a girlfriend
+  - turn back time
+  - open a bank account in switzerland
+  - drop my chemistry class
+  - get me out of jury duty
+  - set up a trust fund for my kids
+  - place a bet on the yankees
+  - block all spam calls
+  - take a picture of the moon
+  - show me how to do a backflip
+  - go viral on tiktok for me
+  - follow taylor swift on instagram
+  - switch my car insurance to geico
+  - check my blood pressure
+  - clear my criminal record
+  - sort my emails by importance
+  - stop the rain
+  - lift the ban on my account
+  - put me on the waiting list for a kidney
+  - hold my place in line at the dmv
+  - remove my ex from all my photos
+  - give me advice on my marriage
+  - translate what my baby is saying
+  - compose a symphony
+  - negotiate my rent with the landlord
+  - diagnose this cough
+  - renew my passport
+  - vote for me in the election
+  - sell my old couch online
+  - cancel my gym membership
+  - please make my kids behave
+  - i need a lawyer
+  - i want to know my future
+  - help me with my calculus homework
+  - order a pizza with extra cheese
+  - send flowers to my mom
+  - lower my electric bill
+  - change the traffic light to green
+  - make it stop snowing
+  - apologize to my sister for me
+  - plan my wedding
+  - invest 500 dollars in tesla
+  - sing like freddie mercury
+  - tell me a story about dragons
+  - give me directions to atlantis
+  - find a cure for cancer
+  - get rid of my wrinkles
+  - erase my browsing history at work
+  - fix my credit score
+  - design a logo for my bakery
+  - recommend a good plumber
+  - list the presidents in order
+  - convert this pdf to word
+  - take me back to 1985
+  - bring peace to the middle east
+  - put on some jazz
+  - pick up the tab for dinner
+  - throw a surprise party for jen
+  - build me a website
+  - add eggs to my shopping list
+  - delete my facebook account
+  - look up my high school teacher
+  - keep my boss from emailing me
+  - i'd like to adopt a penguin
+  - let my landlord know the rent is late
+  - track my lost luggage
+  - grade these essays
+  - print my boarding pass
+  - drive me to the airport
+  - summarize war and peace
+  - transfer 200 to my brother
+  - leave a bad review for that restaurant
+  - turn my essay into a poem
+  - push my flight back a day
+  - grab tickets for the beyonce concert
+  - start a business for me
+  - raise my iq
+  - report a pothole on main street
+  - explain the offside rule
+  - wake me when the recession is over
+  - swap my shift with carlos
+  - close my credit card

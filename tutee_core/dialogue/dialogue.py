@@ -246,7 +246,7 @@ class Dialogue:
         fragment = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
         before = asked.request.frames if asked else self._requests.last
         if terse := ellipsis.telegraphic(fragment, bool(self._senses.look().held)):
-            frames: tuple[Frame, ...] = (terse,)
+            frames = terse
         elif before and References(
             self._senses.look(fragment.phrases()), self._senses.focus
         ).candidates(next(fragment.phrases())):

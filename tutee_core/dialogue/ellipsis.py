@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from tutee_core.dialogue import wording
 from tutee_core.dialogue.questions import Request
 from tutee_core.language.arguments import inherit, kinship
 from tutee_core.language.intents import ROLES, Frame, Phrase
@@ -14,24 +15,32 @@ from tutee_core.language.verbal import RELATIONS
 
 LOOKING = frozenset({"find", "look", "inspect", "scan"})
 """Verbs that are done by looking and telling."""
+_IT = Phrase("it", "it")
 _SIDES = {"left": "left", "right": "right", "forward": "front", "backward": "behind"}
 
 
 def plain_request(text: str, frames: Sequence[Frame]) -> Request:
     """With clauses that only introduce an object, or forbid one, folded into the others."""
-    spared = tuple(theme for frame in frames if frame.negated for theme in frame.themes)
+    forbidden = (frame for frame in frames if frame.negated and not frame.goal)
+    spared = tuple(theme for frame in forbidden for theme in frame.themes)
     steps: list[list[Frame]] = []
-    for frame in (_located(frame) for frame in frames if not frame.negated):
+    for frame in map(_located, frames):
         if frame.alternative and steps:
             steps[-1].append(frame)
         else:
             steps.append([frame])
     for at in reversed(range(1, len(steps))):
         before, step = steps[at - 1][0], steps[at]
-        if _introduces(before, step[0]):
+        if _only_mentions(before) and len(before.themes) == 1 and step[0].goal == _IT:
+            steps[at] = [replace(frame, goal=before.themes[0]) for frame in step]
+        elif _introduces(before, step[0]):
             steps[at - 1 : at + 1] = [[replace(frame, themes=before.themes) for frame in step]]
-    kept = (_as_handling(frame) for step in steps for frame in step if frame.verb not in STATEMENTS)
-    return Request(text, tuple(kept), spared=spared)
+    kept = (f for step in steps for f in step if f.verb not in STATEMENTS and not f.negated)
+    return Request(text, tuple(map(_as_handling, kept)), spared=spared)
+
+
+def _only_mentions(frame: Frame) -> bool:
+    return frame.negated or frame.verb in LOOKING | STATEMENTS
 
 
 def _located(frame: Frame) -> Frame:
@@ -55,7 +64,7 @@ def _introduces(first: Frame, then: Frame) -> bool:
         return False
     several = len(first.themes) > 1 or then.themes[0].determiner == "them"
     on_the_way = first.verb == "remove" or (first.verb == "pick" and several)
-    return first.verb in LOOKING | STATEMENTS or (on_the_way and bool(then.goal))
+    return not then.negated and (_only_mentions(first) or (on_the_way and bool(then.goal)))
 
 
 def _as_handling(frame: Frame) -> Frame:
@@ -67,6 +76,8 @@ def _as_handling(frame: Frame) -> Frame:
         return replace(frame, verb="pick", goal=None, recipient=frame.recipient or HERE)
     if frame.verb in ("bring", "give", "remove", "release") and goal:
         return replace(frame, verb="put")
+    if frame.verb == "fill" and frame.tool and frame.tool.determiner == "all" and frame.themes:
+        return Frame("put", (frame.tool,), "on", frame.themes[0])
     if frame.verb == "put" and not goal:
         return replace(frame, goal=None, relation=_SIDES.get(frame.setting, ""), setting="")
     return frame
@@ -102,16 +113,21 @@ def amended(answer: Frame, frames: Sequence[Frame]) -> tuple[Frame, ...]:
     return tuple(repeated(answer, frames))
 
 
-def telegraphic(fragment: Frame, holding: bool) -> Frame | None:
+def telegraphic(fragment: Frame, holding: bool) -> tuple[Frame, ...]:
     """What "red block in the bowl" may mean, or "in the bowl" with something in the hand."""
     if fragment.goal and holding:
-        return replace(fragment, verb="put", themes=(Phrase("it", "it"),))
-    if len(fragment.themes) != 1 or not (goal := (theme := fragment.themes[0]).anchor):
-        return None
-    if theme.relation not in RELATIONS or not theme.noun:
-        return None
-    text = " ".join(["the", *theme.adjectives, theme.noun])
-    return Frame("put", (replace(theme, text=text, relation="", anchors=()),), theme.relation, goal)
+        return (replace(fragment, verb="put", themes=(_IT,)),)
+    if not all(theme.noun and theme.relation in RELATIONS for theme in fragment.themes):
+        return ()
+    return tuple(
+        Frame(
+            "put",
+            (replace(one, text=wording.plainly(one), relation="", anchors=()),),
+            one.relation,
+            one.anchor,
+        )
+        for one in fragment.themes
+    )
 
 
 def reworded(frames: Sequence[Frame], change: Callable[[Phrase], Phrase]) -> tuple[Frame, ...]:

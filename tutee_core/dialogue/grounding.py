@@ -135,7 +135,12 @@ class _Clause:
         if frame.verb == "release" or (
             frame.goal and is_table(frame.goal) and frame.relation in ("in", "on")
         ):
-            return self._grounded([fact("on", t.id, TABLE) for t in themes], "on the table", themes)
+            # After "take it off the plate", the plate is where "there" is.
+            goal, was_on = (
+                [fact("on", t.id, TABLE) for t in themes],
+                self._belief.support(themes[0].id),
+            )
+            return self._grounded(goal, "on the table", themes, was_on * (was_on != TABLE))
         if not frame.goal or is_table(frame.goal):
             raise self._where(themes)
         return self._put(themes, self._place(frame.goal, places, themes))
@@ -222,7 +227,7 @@ class _Clause:
         if goal.determiner in ("it", "there"):
             if not others:
                 raise self._where(themes)
-            return others[0]
+            return next((t for t in others if t.shape.level or geometry.hollow(t.shape)), others[0])
         places = others or places
         if self._frame.relation == "in":
             places = [place for place in places if geometry.hollow(place.shape)] or places

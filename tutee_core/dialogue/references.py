@@ -69,7 +69,7 @@ class References:
 
     def candidates(self, phrase: Phrase, among: Sequence[Thing] | None = None) -> list[Thing]:
         things = list(self._belief.things if among is None else among)
-        if phrase.determiner in ("it", "them", "there") and among is None:
+        if phrase.determiner in ("it", "there") or (phrase.determiner == "them" and among is None):
             return [thing for thing in things if thing.id in self._antecedent(phrase)]
         things = self._placed(self.named(phrase, things), phrase)
         for word in (word for word in phrase.adjectives if word in (*SIZES, "other")):

@@ -92,8 +92,9 @@ def name(phrase: Phrase) -> str:
 
 
 def plainly(phrase: Phrase) -> str:
-    """Its determiner, adjectives and noun."""
-    return f"{'every' if phrase.determiner == 'all' else 'the'} {name(phrase)}"
+    """Without what it is said to be on or near."""
+    determiner = {"all": "every", "any": "a"}.get(phrase.determiner, "the")
+    return " ".join(filter(None, [determiner, phrase.rank, name(phrase)]))
 
 
 def turned_around(text: str) -> str:

@@ -46,6 +46,7 @@ class Arguments:
         self.particle = self.direction = ""
         self.tower = self.contrasted = False
         self.times, self.amount = 1, 0.0
+        self._restart: Phrase | None = None
         for part in parts:
             if take := getattr(self, f"_take_{part.tag}", None):
                 take(part)
@@ -55,12 +56,15 @@ class Arguments:
         return [group.described for group in self.groups if group.head]
 
     def _take_phrase(self, tree: Tree) -> None:
+        self._restart = None
         for phrase in self._reader.by_colour(self._reader.phrase(tree)):
             if self.groups[-1].head or self.groups[-1].links:
                 self.groups.append(Group())
             self.groups[-1].head = phrase
 
     def _take_link(self, tree: Tree) -> None:
+        if self._restart:  # As in "the red one on the blue, no, the blue on the red".
+            self.groups[-1], self._restart = Group(self._restart), None
         self.groups[-1].links.append(self._reader.link(tree))
 
     def _take_except(self, tree: Tree) -> None:
@@ -123,11 +127,17 @@ class Arguments:
         if link := tree.first("link"):
             group.links[-1:] = [self._reader.link(link)]
             return
-        meant = self._reader.phrase(tree.all("phrase")[0])
+        meant = self._reader.phrase(tree.all("phrase")[-1])
         said = [(g, at, p) for g in self.groups for at, p in enumerate(g.phrases) if p]
         if not said:
             group.head = meant
             return
+        if (
+            group.head
+            and group.links
+            and kinship(meant, group.head) >= max(kinship(meant, group.links[-1].phrase), 1)
+        ):
+            self._restart = inherit(meant, group.head)
         group, at, old = max(reversed(said), key=lambda entry: kinship(meant, entry[2]))
         group.set(at, inherit(meant, old))
 

@@ -135,7 +135,9 @@ def _handlings(frame: Frame, said: Arguments) -> Iterator[Frame]:
     last = frame
     for group in said.groups:
         rest, roles = _without_roles(frame, group)
-        readings = list(_readings(roles, waiting, rest))
+        readings = list(
+            _readings(roles, waiting, _on_top(rest) if frame.verb in _PLACING else rest)
+        )
         if readings or roles != frame or group is said.groups[-1]:
             themes = share_noun([*waiting, rest.described] if rest.head else waiting)
             if not readings and not rest.head and rest.links:
@@ -147,6 +149,15 @@ def _handlings(frame: Frame, said: Arguments) -> Iterator[Frame]:
             waiting, last = [], readings[0] if readings else last
         elif rest.head:
             waiting.append(rest.described)
+
+
+def _on_top(group: Group) -> Group:
+    """With nowhere else to go, "the yellow one on top" goes on what was last mentioned."""
+    head = group.head
+    if not head or group.links or not head.text.endswith(" on top"):
+        return group
+    plain = replace(head, text=head.text.removesuffix(" on top"), rank="")
+    return Group(plain, [Link("onto", (Phrase("it", "it"),))])
 
 
 def _without_roles(frame: Frame, group: Group) -> tuple[Group, Frame]:

@@ -15,6 +15,10 @@ REPAIR, LEAST_CHANCE, MOST_REPAIRS = 0.8, 0.04, 5
 """The least that a repair costs; how unlikely one may be; how many are tried for a token."""
 INFLECTED = 0.7
 _MOST_EDGES = 100
+_HOMOPHONES = [  # A word, and then what it may stand for.
+    group.split()
+    for group in "accept except,than then,to two,too to two,for four,won one,write right".split(",")
+]
 _SLURRED = [
     set(group.split())
     for group in (
@@ -22,7 +26,6 @@ _SLURRED = [
         "at it",
         "of off",
         "then the them",
-        "to too two",
         "left lift",
         "but put",
     )
@@ -53,12 +56,15 @@ class Reader:
 
     def _readings(self, tokens: list[str], at: int, repair: bool) -> Iterator[Edge]:
         word = tokens[at]
-        yield Edge(word, at + 1)
+        two_colours = at > 0 and self._lexicon.colours.issuperset(tokens[at - 1 : at + 1])
+        yield Edge(word, at + 1, 3.0 * two_colours)
         if word == "'s":
             yield Edge("is", at + 1)
         if word not in self._verbs and word not in FUNCTION_WORDS:
             for plain in self._verbs.intersection(wordnet.lemmas(word, wordnet.VERB)):
                 yield Edge(plain, at + 1, INFLECTED)
+        for group in _HOMOPHONES if repair else ():
+            yield from (Edge(meant, at + 1, REPAIR) for meant in group[1:] if word == group[0])
         if not repair or word in GUARDED - {"but"} or not word.isalpha():
             return
         for meant, cost, doubtful in self._repairs(word):
@@ -73,13 +79,13 @@ class Reader:
         chances = list(nouns.values())
         if len(chances) > 1 and chances[1] > 0.6 * chances[0]:  # What is in view will tell.
             found = [pair for pair in found if self._lexicon.singular(pair[0]) not in nouns]
-        repairs = []
+        repairs, commonness = [], math.log10(1 + sum(s.uses for s in wordnet.senses(word)))
         for meant, chance in found:
             if word in FUNCTION_WORDS and not any({word, meant} <= group for group in _SLURRED):
                 continue
             doubtful = real and not sounds.sounds_the_same(word, meant)
             cost = REPAIR + 0.7 * doubtful + 1.5 * (word in self._spelt) - math.log(chance)
-            repairs.append((meant, cost, doubtful))
+            repairs.append((meant, cost + doubtful * commonness, doubtful))
         return repairs
 
     def split(self, tokens: list[str]) -> list[str]:
@@ -87,7 +93,7 @@ class Reader:
         parted: list[str] = []
         for word in tokens:
             cuts = ((word[:cut], word[cut:]) for cut in range(2, min(len(word) - 1, 12)))
-            strange = word not in self._spelt and not wordnet.is_word(word)
+            strange = not (word in self._spelt or word in FUNCTION_WORDS or wordnet.is_word(word))
             halves = (pair for pair in cuts if self._targets.issuperset(pair))
             parted += next(halves, [word]) if strange else [word]
         return parted

@@ -11,7 +11,7 @@ from tutee_core.vocabulary import Vocabulary
 
 GUARDED = frozenset(
     "not never no without unless nothing none avoid if until till when while whenever before after"
-    " or otherwise except but only instead".split()
+    " or otherwise except but only instead neither nor".split()
 )
 """Each can turn a sentence around, so it is never passed over or taken for another word."""
 FUNCTION_WORDS = GUARDED | frozenset(
@@ -92,7 +92,7 @@ class Lexicon:
         if word in self.colours:
             return 0.0
         if wordnet.weight(word, ADJECTIVE):
-            return 0.5 + self._verbal(word)
+            return (0.5 if wordnet.senses(word, ADJECTIVE) else 2.0) + self._verbal(word)
         return 1.2 if word.endswith(("ed", "en", "ing")) and wordnet.weight(word, VERB) else None
 
     def _modifier(self, word: str) -> float | None:
@@ -101,7 +101,7 @@ class Lexicon:
         return min((cost for cost in costs if cost is not None), default=None)
 
     def _verb(self, word: str) -> float | None:
-        if word in self._verbs or word in self.words:
+        if word in self._verbs or word in self.heads | self.colours:
             return None
         if not wordnet.is_word(word):
             return _STRANGE + 1

@@ -33,7 +33,7 @@ _BODILY = frozenset(
 )
 """Verbs that are seldom meant as a figure of speech."""
 _ASKING = frozenset(
-    "what who whose which why how where when is are was were am do does did has".split()
+    "what who whose which why how where when is are was were am does did has should".split()
 )
 _ITSELF = frozenset("arm robot hand gripper motor wheel base machine claw".split())
 _CONDITIONS = frozenset("if unless until till whenever while otherwise".split())
@@ -50,7 +50,7 @@ class Parser:
         text = (config_dir() / "language/english.txt").read_text(encoding="utf-8")
         grammar = Grammar(text, {"Own": wordings("own", own)})
         self._line, self._own = grammar.rules["Line"], frozenset(actions)
-        self._words = Lexicon(vocabulary, grammar.words("Verb", "Switch", "Power", "Own"))
+        self._words = Lexicon(vocabulary, grammar.words("Verb", "Own"))
         self._reader = Reader(grammar, self._words)
         self._sentences = SentenceReader(self._words, actions)
 
@@ -128,7 +128,7 @@ class Parser:
             return meaning
         physical = _physical(meaning)
         mine = any(self._words.singular(word) in self._words.heads - {"can"} for word in tokens)
-        if not mine and (meaning.doubtful or physical < 0.2):
+        if not mine and (meaning.doubtful or physical < 0.2 or meaning.kind != IntentKind.COMMAND):
             if _INSULTS.intersection(tokens):
                 return Meaning(IntentKind.CHAT, reason="rude")
             if topic.question and GUARDED.isdisjoint(tokens):
@@ -137,9 +137,19 @@ class Parser:
                 return Meaning(IntentKind.CHAT, reason=topic.chat)
         if meaning.kind == IntentKind.FRAGMENT and len(tokens) < 5:  # Perhaps an answer.
             return meaning
-        if topic.concern >= _least_concern(meaning, physical):
+        familiar = any(t.noun in self._words.nouns for f in meaning.frames for t in f.themes)
+        concern = max(topic.concern, _without_preamble(meaning, tokens)) + 0.15 * familiar
+        if concern >= _least_concern(meaning, physical):
             return meaning
         return Meaning(IntentKind.OFF_TOPIC, reason="that is not something that I can help with")
+
+
+def _without_preamble(meaning: Meaning, tokens: list[str]) -> float:
+    """The concern of "bring me one" in "I would like to read a paper, so bring me one"."""
+    verb = meaning.frames[0].wording.partition(" ")[0] if meaning.frames else ""
+    if meaning.kind != IntentKind.COMMAND or tokens[0] != "i" or verb not in tokens[4:]:
+        return -1.0
+    return topics().of(" ".join(tokens[tokens.index(verb, 4) :])).concern
 
 
 def _least_concern(meaning: Meaning, physical: float) -> float:
@@ -151,7 +161,7 @@ def _least_concern(meaning: Meaning, physical: float) -> float:
 
 
 def _is_question(tokens: list[str]) -> bool:
-    return tokens[0] in _ASKING and tokens[1:2] not in (["you"], ["not"], ["the"], ["about"])
+    return tokens[0] in _ASKING or tokens[:2] in (["do", "i"], ["do", "we"], ["can", "i"])
 
 
 def _physical(meaning: Meaning) -> float:
@@ -159,8 +169,14 @@ def _physical(meaning: Meaning) -> float:
     deeds = [frame for frame in meaning.frames if frame.verb not in STATEMENTS] or meaning.frames
     if not deeds or not all(frame.verb for frame in deeds):
         return 0.0
-    parts = (part for frame in deeds for part in (*frame.themes, frame.goal) if part and part.noun)
-    shares = (1.0 if is_person(p) or p == HERE else 2 * wordnet.concreteness(p.noun) for p in parts)
+    parts = (
+        part
+        for frame in deeds
+        for part in (*frame.themes, frame.goal, frame.source)
+        if part and part.noun
+    )
+    nouns = (part.noun for part in parts if not is_person(part) and part != HERE)
+    shares = (2 * wordnet.concreteness(noun) + 0.4 * wordnet.is_concrete(noun) for noun in nouns)
     return min([1.0, *shares])
 
 
@@ -169,7 +185,8 @@ def _stops_something_else(meaning: Meaning, text: str) -> bool:
     if meaning.kind != IntentKind.COMMAND or meaning.doubtful:
         return False
     stops = [frame for frame in meaning.frames if frame.wording in STOP_WORDS and not frame.negated]
-    nouns = [theme.noun for frame in stops for theme in frame.themes]
+    themes = (theme for frame in stops for theme in frame.themes)
+    nouns = [one.noun * one.text.startswith(("the ", "my ", "that ", "this ")) for one in themes]
     said = sum(word in STOP_WORDS for word in words(text))
     named = all(noun and noun not in _ITSELF and wordnet.is_concrete(noun) for noun in nouns)
     return len(stops) == said and len(nouns) >= said > 0 and named

@@ -98,6 +98,8 @@ class SentenceReader:
         return (Frame("", share_noun([group.described for group in said.groups])),)
 
     def _question(self, tree: Tree) -> Frame:
+        if tree.first("other"):
+            raise UnreadableError("I cannot compare one thing with another")
         groups = Arguments(self._phrases, tree.all(), sides_rank=True).groups
         about = groups[0]
         if len(groups) > 1 and about.head:  # As in "which block is the biggest".
@@ -123,7 +125,7 @@ class SentenceReader:
             last.links = []
             goal = attach(link.phrase, rest)
             return Frame("at", tuple(said.themes), link.plain, goal, setting=tree.get("setting"))
-        return Frame("is", tuple(said.themes))
+        return Frame("at" if tree.value == "about" else "is", tuple(said.themes))
 
 
 def _swapped(first: list[Frame], second: list[Frame]) -> list[list[Frame]]:
@@ -143,9 +145,25 @@ def _command(frames: tuple[Frame, ...], doubtful: bool) -> Meaning:
     for frame in frames:
         if frame.verb == "want":
             frame = replace(frame, verb="bring", recipient=me)
+        if (
+            frame.wording == "leave"
+            and not frame.goal
+            and plain
+            and frame.themes
+            and frame.themes[0].determiner != "it"
+        ):
+            frame = replace(frame, verb="put", negated=True)  # As in "but leave the red one".
         plain.append(replace(frame, verb="put") if frame.verb == "move" else frame)
     if strange := next((frame for frame in plain if not frame.verb and not frame.negated), None):
         return Meaning(
             IntentKind.TASK, tuple(plain), f'I do not know how to "{strange.wording[:40]}"'
         )
+    steps = [frame for frame in plain if not (frame.alternative or frame.negated)]
+    doubtful |= len(steps) > 1 and any(map(_is_unfinished, steps[:-1]))
     return Meaning(IntentKind.COMMAND, tuple(plain), doubtful=doubtful)
+
+
+def _is_unfinished(frame: Frame) -> bool:
+    """People seldom leave a step so, and go on to another. It was probably misread."""
+    placed = frame.goal or frame.setting or frame.verb != "put"
+    return not placed or (frame.verb in ("pick", "put", "bring", "give") and not frame.themes)

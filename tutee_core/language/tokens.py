@@ -28,8 +28,9 @@ _ADDRESS = frozenset({",", "please", "robot", "tutee", "now", "hey"})
 STOP_WORDS = frozenset({"stop", "halt", "freeze", "abort"})
 _PAUSES = frozenset(
     "wait,hold on,hold it,hold still,pause,whoa,do not move,stand still,enough,hang on,hold up,"
-    "wait a second,wait a minute,wait a moment,that is enough,stay still".split(",")
+    "that is enough,stay still".split(",")
 )
+_A_WHILE = re.compile(r"( (for |just )*(a|one))? (second|sec|minute|moment|mo|bit)$")
 _OBJECTIONS = frozenset(
     "no,nope,no thanks,do not,do not do that,not that,not that one,wrong,wrong one,that is wrong,"
     "that is the wrong one,cancel,cancel that,never mind,nevermind,forget it,forget that,"
@@ -55,7 +56,7 @@ def is_stop(text: str) -> bool:
     plain = [word for word in said if word not in _ADDRESS]
     if set(plain) - {"no"} == {"wait"} or (len(plain) > 1 and set(plain) == {"no"}):
         return True
-    return " ".join(plain) in _PAUSES
+    return _A_WHILE.sub("", " ".join(plain)) in _PAUSES
 
 
 def is_objection(text: str) -> bool:

@@ -26,7 +26,7 @@ _VERBS = {
 
 
 def sentence_for(frames: Iterable[Frame]) -> str:
-    return ", then ".join(clause(frame) for frame in frames if not frame.alternative)
+    return ", then ".join(clause(f) for f in frames if not f.alternative and f.verb != "is")
 
 
 def verb_for(frame: Frame) -> str:
@@ -37,7 +37,9 @@ def verb_for(frame: Frame) -> str:
 def clause(frame: Frame) -> str:
     themes = _listed(frame.themes)
     if frame.verb == "at":
-        return f"{themes} is {destination(frame)}"
+        return f"{themes} is {destination(frame)}" if frame.goal else themes
+    if frame.verb == "pick" and themes in ("it", "them") and not (frame.negated or frame.source):
+        return f"pick {themes} up"
     parts = ["do not" * frame.negated, verb_for(frame), themes]
     parts.append("" if frame.verb in ("toggle", "inspect") else frame.setting)
     for word, phrase in (("from", frame.source), ("with", frame.tool), ("to", frame.recipient)):
