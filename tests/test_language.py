@@ -246,6 +246,18 @@ def test_a_command_that_is_read_back_means_the_same_again(text):
     assert steps(parse(sentence_for(intent.frames))) == steps(intent)
 
 
+COMMANDS = [text for text in SENTENCES if text.startswith(("put", "pick", "take", "stack", "open"))]
+
+
+@pytest.mark.parametrize(
+    "negation", ["don't", "please never", "no do not", "I don't want you to", "try not to"]
+)
+def test_a_negation_is_never_lost(negation):
+    for text in (text for text in COMMANDS if "," not in text):
+        intent = parse(f"{negation} {text}")
+        assert intent.kind not in ("command", "task") or intent.frames[0].negated, text
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -91,6 +91,8 @@ class Arguments:
     def _take_place(self, tree: Tree) -> None:
         if self.groups[-1].phrases[-1]:
             self._qualify(tree, tree.value)
+        elif not self._sides_rank and tree.value in ("left", "right"):
+            self.direction = tree.value
         else:
             self.groups[-1].head = Phrase(tree.text, rank=tree.value)
 

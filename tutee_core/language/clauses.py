@@ -12,6 +12,7 @@ from tutee_core.language.chart import Tree
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.language.phrases import (
     EXCEPT,
+    HERE,
     Link,
     PhraseReader,
     UnreadableError,
@@ -29,6 +30,7 @@ _PLACING = frozenset("put move want bring stack release return pour attach repea
 """Verbs for which "on the plate" is a destination, and no mere description."""
 _AIMED = _PLACING | {"pick", "remove", "give", "follow"}
 """Verbs for which "to the plate" is one."""
+_HANDING = frozenset("pick remove move put want bring give find".split())
 _TRAVELLING = frozenset({"go", "enter", "turn"})
 _PHRASAL = {
     ("take", "out"): "remove",
@@ -101,7 +103,7 @@ def _in_usual_order(clause: Tree, verb: Tree) -> list[Tree]:
         parts = [part.all()[0] if part.tag == "other" else part for part in parts]
     early = next((at for at, part in enumerate(parts) if part.tag == "link"), len(parts))
     first = next((at for at, part in enumerate(parts) if part.tag == "phrase"), -1)
-    if early < first and (verb.value == "find" or verb in parts[early:]):
+    if early < first and (verb.value in ("find", "bring") or verb in parts[early:]):
         parts.append(parts.pop(early))
     return parts
 
@@ -165,7 +167,7 @@ def _without_roles(frame: Frame, group: Group) -> tuple[Group, Frame]:
     links = list(group.links)
     for at in reversed(range(len(links))):
         link = links[at]
-        if not (role := "" if link.describes else _role(frame, link, at)):
+        if not (role := "" if link.describes else _role(frame, link)):
             continue
         end = next(
             (i for i in range(at + 1, len(links)) if _ends_a_role(frame, links[i])), len(links)
@@ -181,17 +183,15 @@ def _without_roles(frame: Frame, group: Group) -> tuple[Group, Frame]:
     return Group(group.head, links), frame
 
 
-def _role(frame: Frame, link: Link, at: int) -> str:
+def _role(frame: Frame, link: Link) -> str:
     if link.relation in _SOURCES:
         return "source"
     if link.relation == "with" and frame.verb in _WITH_A_TOOL:
         return "tool"
-    if (
-        link.relation in ("to", "for")
-        and frame.verb != "follow"
-        and ((frame.verb == "give" and link.relation == "to") or is_person(link.phrase))
-    ):
-        return "recipient"
+    if link.relation in ("to", "for") and frame.verb in _HANDING:
+        named = link.phrase.text == link.phrase.noun != "here" and wordnet.is_name(link.phrase.noun)
+        if named or is_person(link.phrase) or (frame.verb, link.relation) == ("give", "to"):
+            return "recipient"
     return ""
 
 
@@ -203,6 +203,8 @@ def _ends_a_role(frame: Frame, link: Link) -> bool:
 def _readings(frame: Frame, before: list[Phrase], group: Group) -> Iterator[Frame]:
     """A frame for each link that could be the destination, the likeliest first."""
     links = group.links
+    if len(links) > 1 and links[-2].phrase == HERE:  # "Here on the table" is on the table.
+        links = [*links[:-2], links[-1]]
     free = [at for at, link in enumerate(links) if not link.describes]
     splits = [at for at in free if links[at].relation in _DIRECTED and frame.verb in _AIMED][-1:]
     if not splits and frame.verb in _PLACING and not frame.recipient:
@@ -234,6 +236,13 @@ def _hangs_together(links: Sequence[Link], beside: bool = False) -> bool:
     return True
 
 
+def _is_device(phrase: Phrase) -> bool:
+    return any(
+        wordnet.is_a(phrase.noun, kind)
+        for kind in ("electronic equipment", "source of illumination")
+    )
+
+
 def _is_room(phrase: Phrase) -> bool:
     return any(wordnet.is_a(phrase.noun, kind) for kind in ("room", "passageway", "building"))
 
@@ -263,6 +272,12 @@ def _settled(frame: Frame, said: Arguments) -> Frame:
     """With the verb that its particle and its parts call for."""
     if any(theme.relation == "away" for theme in frame.themes):
         raise UnreadableError("I need to be told where to put it, not where to keep it from")
+    if (
+        (frame.wording, frame.relation, frame.themes) == ("put", "on", ())
+        and frame.goal
+        and _is_device(frame.goal)
+    ):
+        return Frame("toggle", (frame.goal,), wording="put", setting="on", negated=frame.negated)
     verb = frame.verb or known_verb(frame.wording, bool(frame.themes), bool(frame.goal))
     if said.tower and verb in (*_PLACING, "pick"):
         verb = "stack"

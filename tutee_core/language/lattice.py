@@ -15,10 +15,9 @@ REPAIR, LEAST_CHANCE, MOST_REPAIRS = 0.8, 0.04, 5
 """The least that a repair costs; how unlikely one may be; how many are tried for a token."""
 INFLECTED = 0.7
 _MOST_EDGES = 100
-_HOMOPHONES = [  # A word, and then what it may stand for.
-    group.split()
-    for group in "accept except,than then,to two,too to two,for four,won one,write right".split(",")
-]
+_HOMOPHONES = {"accept": "except", "than": "then", "too": "to", "won": "one", "write": "right"}
+_NUMBERS = {"to": "two", "too": "two", "for": "four"}
+"""Before a plural."""
 _SLURRED = [
     set(group.split())
     for group in (
@@ -63,8 +62,10 @@ class Reader:
         if word not in self._verbs and word not in FUNCTION_WORDS:
             for plain in self._verbs.intersection(wordnet.lemmas(word, wordnet.VERB)):
                 yield Edge(plain, at + 1, INFLECTED)
-        for group in _HOMOPHONES if repair else ():
-            yield from (Edge(meant, at + 1, REPAIR) for meant in group[1:] if word == group[0])
+        if repair and word in _HOMOPHONES:
+            yield Edge(_HOMOPHONES[word], at + 1, REPAIR)
+        if repair and word in _NUMBERS and any(t.endswith("s") for t in tokens[at + 1 : at + 3]):
+            yield Edge(_NUMBERS[word], at + 1, REPAIR)
         if not repair or word in GUARDED - {"but"} or not word.isalpha():
             return
         for meant, cost, doubtful in self._repairs(word):
@@ -83,7 +84,8 @@ class Reader:
         for meant, chance in found:
             if word in FUNCTION_WORDS and not any({word, meant} <= group for group in _SLURRED):
                 continue
-            doubtful = real and not sounds.sounds_the_same(word, meant)
+            other_verb = meant in self._verbs and bool(wordnet.senses(word, wordnet.VERB))
+            doubtful = other_verb or (real and not sounds.sounds_the_same(word, meant))
             cost = REPAIR + 0.7 * doubtful + 1.5 * (word in self._spelt) - math.log(chance)
             repairs.append((meant, cost + doubtful * commonness, doubtful))
         return repairs

@@ -146,7 +146,7 @@ class Parser:
 
 def _without_preamble(meaning: Meaning, tokens: list[str]) -> float:
     """The concern of "bring me one" in "I would like to read a paper, so bring me one"."""
-    verb = meaning.frames[0].wording.partition(" ")[0] if meaning.frames else ""
+    verb = next((frame.wording for frame in meaning.frames if frame.wording), "").partition(" ")[0]
     if meaning.kind != IntentKind.COMMAND or tokens[0] != "i" or verb not in tokens[4:]:
         return -1.0
     return topics().of(" ".join(tokens[tokens.index(verb, 4) :])).concern
@@ -157,7 +157,7 @@ def _least_concern(meaning: Meaning, physical: float) -> float:
     if meaning.kind in (IntentKind.UNKNOWN, IntentKind.TASK):
         return 0.0
     bodily = any(frame.wording in _BODILY for frame in meaning.frames)
-    return -0.3 * physical - 0.3 * bodily + 0.15 * meaning.doubtful
+    return -0.05 - 0.4 * physical - 0.3 * bodily + 0.15 * meaning.doubtful
 
 
 def _is_question(tokens: list[str]) -> bool:

@@ -72,9 +72,7 @@ def is_person(phrase: Phrase) -> bool:
     noun = phrase.noun
     if noun in ("me", "us", "him", "her", "you", "someone", "somebody"):
         return True
-    return bool(noun) and (
-        wordnet.is_person(noun) or (phrase.text == noun and not wordnet.is_word(noun))
-    )
+    return bool(noun) and wordnet.is_person(noun)
 
 
 def share_noun(phrases: Sequence[Phrase]) -> tuple[Phrase, ...]:

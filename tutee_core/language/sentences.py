@@ -51,9 +51,12 @@ class SentenceReader:
         if last.tag == "fragment":
             return Meaning(IntentKind.FRAGMENT, self._fragment(last), doubtful=doubtful)
         if question := line.first("question"):
-            if any(frame.verb not in STATEMENTS for frame in frames):
+            asked = self._question(question)
+            if all(frame.verb in STATEMENTS for frame in frames):
+                return Meaning(IntentKind.QUESTION, (asked,), doubtful=doubtful)
+            if question is not parts[0] or asked.verb not in ("where", "exists"):
                 raise UnreadableError("I take a question and a command one at a time")
-            return Meaning(IntentKind.QUESTION, (self._question(question),), doubtful=doubtful)
+            frames = (Frame("at", asked.themes), *frames)  # As in "do you see the can? Grab it".
         if all(frame.verb in STATEMENTS for frame in frames):
             return Meaning(IntentKind.STATEMENT, frames, doubtful=doubtful)
         return _command(frames, doubtful or any(frame.verb == "is" for frame in frames))
@@ -116,11 +119,14 @@ class SentenceReader:
         return Frame(tree.value, (attach(about.head or Phrase("anything"), about.links),))
 
     def _statement(self, tree: Tree) -> Frame:
-        said = Arguments(self._phrases, tree.all(), sides_rank=True)
+        parts = tree.all()
+        if parts[0].tag == "link":  # As in "on the table there is a mug".
+            parts.append(parts.pop(0))
+        said = Arguments(self._phrases, parts, sides_rank=True)
         if nickname := tree.first("nickname"):
             return Frame("alias", tuple(said.themes), setting=nickname.all("name")[0].text)
         last = said.groups[-1]
-        if tree.value == "at" and last.links:
+        if tree.value == "at" and last.links and last.links[0].plain in _DESTINATIONS:
             link, rest = last.links[0], last.links[1:]
             last.links = []
             goal = attach(link.phrase, rest)
@@ -138,9 +144,10 @@ def _swapped(first: list[Frame], second: list[Frame]) -> list[list[Frame]]:
 
 
 def _command(frames: tuple[Frame, ...], doubtful: bool) -> Meaning:
-    deeds = [frame for frame in frames if frame.verb != "want"]
-    if any(frame.verb not in STATEMENTS for frame in deeds):  # A wish is then only the reason.
-        frames = tuple(deeds)
+    if any(
+        frame.verb not in ("want", *STATEMENTS) for frame in frames
+    ):  # A wish is only its reason.
+        frames = tuple(Frame("at", f.themes) if f.verb == "want" else f for f in frames)
     me, plain = Phrase("me", noun="me"), list[Frame]()
     for frame in frames:
         if frame.verb == "want":

@@ -102,7 +102,14 @@ def is_concrete(noun: str) -> bool:
 
 
 def is_person(noun: str) -> bool:
-    return any(sense.topic == _PERSON for sense in _noun_senses(noun)[:1]) or noun == "person"
+    """Unlike "toaster", which WordNet knows first as someone who proposes a toast."""
+    topics = [sense.topic for sense in _noun_senses(noun)[:3]]
+    return noun == "person" or (topics[:1] == [_PERSON] and _ARTIFACT not in topics)
+
+
+def is_name(word: str) -> bool:
+    """Whether it could be someone's name: it is no word, or that of somebody famous."""
+    return not is_word(word) or any(sense.topic == _PERSON for sense in senses(word, NOUN))
 
 
 def is_a(word: str, kind: str, part: str = NOUN, rank: int = 1, among: int = 3) -> bool:
