@@ -11,11 +11,14 @@ import signal
 import sys
 import time
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from tutee_nodes.graph import WORLDS, has_screen
+from tutee_nodes.graph import WORLDS, has_screen, is_microphone
 from tutee_nodes.runner.cell_commands import add_cell_commands
 from tutee_nodes.runner.language_commands import add_language_commands
+
+if TYPE_CHECKING:
+    from tutee_core.speech.replay import Replay
 
 _STARTED = time.monotonic()
 BENCHMARKS = {
@@ -59,6 +62,12 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--sdf", metavar="FILE", help="a Gazebo world of your own")
     run.add_argument(
         "--dry-run", action="store_true", default=None, help="tell the plan, and move nothing"
+    )
+    run.add_argument(
+        "--audio", metavar="FILE", help="speech to act on: a recording, or the word microphone"
+    )
+    run.add_argument(
+        "--voice", metavar="NAME", help="speak the replies: espeak-ng, or a Piper voice"
     )
     run.add_argument("--params", metavar="FILE", type=Path, help="a ROS parameter file")
     run.add_argument(
@@ -127,7 +136,27 @@ def _run(options: argparse.Namespace) -> None:
         check_video_path(str(simulator["record"]))
     if options.world == "gazebo":
         _prepare_gazebo(str(simulator.get("sdf", "")), str(simulator.get("scene", "")))
-    run_and_converse(graph, parameters, options.json, _STARTED)
+    replay = _prepare_speech(parameters["intake"], options.audio)
+    run_and_converse(graph, parameters, options.json, _STARTED, replay)
+
+
+def _prepare_speech(intake: dict[str, object], audio: str | None) -> Replay | None:
+    """Downloads come first, as lines would not wait for them. A file is no business of intake's."""
+    from tutee_core.settings import IntakeSettings
+
+    recording = None if audio is None or is_microphone(audio) else Path(audio).expanduser()
+    if recording:
+        intake["audio"] = ""
+    settings = IntakeSettings.model_validate(intake)
+    if settings.voice or settings.audio:
+        from tutee_core.speech.station import download
+
+        download(settings)
+    if not recording:
+        return None
+    from tutee_core.speech.replay import load_replay
+
+    return load_replay(recording, settings)
 
 
 def _prepare_gazebo(sdf: str = "", scene: str = "") -> None:

@@ -26,7 +26,7 @@ ROBOT_GRAPH = (
     NodeSpec("decision", ("robot",)),
     NodeSpec("dialogue", ("robot",)),
     NodeSpec("parser", ("robot",)),
-    NodeSpec("intake"),
+    NodeSpec("intake", ("robot", "audio", "voice")),
     NodeSpec("memory", ("home",)),
 )
 
@@ -50,6 +50,11 @@ EXECUTABLES = sorted({node.name for graph in WORLDS.values() for node in graph})
 
 # Each simulator has a clock of its own, so it lives in the graph's namespace.
 SIM_REMAPPINGS = (("/clock", "clock"),)
+
+
+def is_microphone(audio: str) -> bool:
+    """Whether intake's `audio` names one, as `microphone` or `microphone:NAME`."""
+    return audio.partition(":")[0] == "microphone"
 
 
 def has_screen() -> bool:

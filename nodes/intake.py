@@ -1,15 +1,21 @@
-"""Text in, from the `command` topic or the `tell` service, and what the robot says out."""
+"""Text and speech in, and what the robot says out."""
 
 from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING
 
 from std_msgs.msg import String
 
 from tutee import msg, srv
 from tutee_core.language.intake import Intake
-from tutee_core.messages import EventKind, Utterance
+from tutee_core.messages import Event, EventKind, Utterance
 from tutee_core.settings import IntakeSettings
 from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
-from tutee_nodes.convert import to_ros
+from tutee_nodes.convert import from_ros, to_ros
+
+if TYPE_CHECKING:
+    from tutee_nodes.speech import SpeechWiring
 
 
 class IntakeNode(TuteeNode):
@@ -17,21 +23,29 @@ class IntakeNode(TuteeNode):
         super().__init__("intake")
         halts = self.create_publisher(msg.Halt, "halt", RETAINED)
         self._utterances = self.create_publisher(msg.Utterance, "utterance", QUEUED)
-        self._speech = self.create_publisher(String, "speech", 10)
+        self._replies = self.create_publisher(String, "speech", 10)
+        settings = self.settings(IntakeSettings)
         self._intake = Intake(
-            self.settings(IntakeSettings),
-            lambda id_: halts.publish(msg.Halt(utterance=id_)),
-            self._forward,
+            settings, lambda id_: halts.publish(msg.Halt(utterance=id_)), self._forward
         )
         self._early: list[Utterance] = []
-        self._listening = False
+        self._listening, self._lock = False, threading.Lock()
+        self._retry = self.create_timer(0.1, self._flush)
+        self._speech: SpeechWiring | None = None
+        if settings.audio or settings.voice:
+            from tutee_nodes import speech  # Slow to import, and most robots go without.
+
+            self._speech = speech.SpeechWiring(self, settings, self._intake)
         self.create_subscription(
             String, "command", lambda line: self._intake.hear(line.data, "topic"), QUEUED
         )
         self.create_subscription(msg.Event, "events", self._on_event, RETAINED)
         self.create_service(srv.Tell, "tell", self._tell)
-        self.beat()
-        self._retry = self.create_timer(0.1, self._flush)
+        self.beat(self._speech.problem if self._speech else str)
+
+    def close(self) -> None:
+        if self._speech:
+            self._speech.close()
 
     def _tell(self, request: srv.Tell.Request, response: srv.Tell.Response) -> srv.Tell.Response:
         response.utterance = self._intake.hear(request.text, request.source or "service")
@@ -39,18 +53,23 @@ class IntakeNode(TuteeNode):
 
     def _on_event(self, event: msg.Event) -> None:
         self._listening = True
+        if self._speech:
+            self._speech.notice(from_ros(Event, event), self._replies.get_subscription_count() > 0)
         if event.kind == EventKind.SAID:
-            self._speech.publish(String(data=event.text))
+            self._replies.publish(String(data=event.text))
 
     def _forward(self, utterance: Utterance) -> None:
+        if self._speech:
+            self._speech.taken(utterance)
         self._early.append(utterance)
         self._flush()
 
     def _flush(self) -> None:
         """Lines that come while the graph is starting are kept until it listens."""
-        if self._listening and self._utterances.get_subscription_count():
-            self._retry.cancel()
-            while self._early:
-                self._utterances.publish(to_ros(self._early.pop(0)))
-        else:
-            self._retry.reset()
+        with self._lock:
+            if self._listening and self._utterances.get_subscription_count():
+                self._retry.cancel()
+                while self._early:
+                    self._utterances.publish(to_ros(self._early.pop(0)))
+            else:
+                self._retry.reset()

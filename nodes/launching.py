@@ -21,6 +21,8 @@ ARGUMENTS = {
     "speed": "The share of the profile's speed, up to 1. By default 0.25, and 1 in a simulator.",
     "confirm": "true asks before the first motion. By default it does, but not in a simulator.",
     "dry_run": "true tells the plan, and sends nothing to the robot.",
+    "audio": "Where to listen: microphone, microphone:NAME or a topic. By default, nowhere.",
+    "voice": "espeak-ng, or a Piper voice's name or file. By default, replies are not spoken.",
     "scene": "A scene file. By default, three blocks and a bowl.",
     "sdf": "A Gazebo world of your own, in place of the table and the scene.",
     "fast": "true lets the simulator run ahead of the wall clock.",

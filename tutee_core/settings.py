@@ -19,8 +19,14 @@ class RobotSettings(Settings):
     robot: Annotated[str, Field(min_length=1)] = "panda"
 
 
-class IntakeSettings(Settings):
+class IntakeSettings(RobotSettings):
     max_length: Annotated[int, Field(ge=20, le=10_000)] = 1000
+    audio: str = ""
+    audio_format: str = "S16LE 16000 1"
+    speech_model: Annotated[str, Field(min_length=1)] = "openai/whisper-base"
+    vocabulary: str = ""
+    wake_word: str = ""
+    voice: str = ""
 
 
 class VocabularySettings(RobotSettings):

@@ -31,6 +31,9 @@ class JsonDisplay:
     def taken(self, line: str) -> None:
         """A program knows what it typed."""
 
+    def overheard(self, line: str) -> None:
+        self._write("heard", {"text": line})
+
     def show(self, event: Event) -> None:
         fields: dict[str, object]
         match event.kind:
@@ -54,6 +57,9 @@ class JsonDisplay:
 class TextDisplay:
     def taken(self, line: str) -> None:
         self._write(f"  you: {printable(line[:200])}{'...' * (len(line) > 200)}")
+
+    def overheard(self, line: str) -> None:
+        """It is shown when it is taken, like a typed one."""
 
     def show(self, event: Event) -> None:
         if event.kind == EventKind.SAID:

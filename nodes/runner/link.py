@@ -7,11 +7,12 @@ from collections.abc import Callable
 import rclpy
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import Bool
 
 from tutee import msg, srv
-from tutee_core.messages import Event
+from tutee_core.messages import Event, Utterance
 from tutee_core.worlds.edits import SimEdit
-from tutee_nodes.base import RETAINED
+from tutee_nodes.base import LATEST, QUEUED, RETAINED
 from tutee_nodes.clients import Service, require_server
 from tutee_nodes.convert import from_ros, to_ros
 from tutee_nodes.spinner import Spinner
@@ -36,7 +37,20 @@ class Link:
         node.create_subscription(
             msg.Event, "events", lambda event: on_event(from_ros(Event, event)), RETAINED
         )
+        self.speaking = False
+        node.create_subscription(Bool, "speaking", self._on_speaking, LATEST)
         self._spinner = Spinner(node)
+
+    def overhear(
+        self, on_speech: Callable[[Utterance], None], on_halt: Callable[[int], None]
+    ) -> None:
+        """Follow the spoken lines and the stops, which reach the robot without this link."""
+        self.node.create_subscription(
+            msg.Utterance, "heard", lambda line: on_speech(from_ros(Utterance, line)), QUEUED
+        )
+        self.node.create_subscription(
+            msg.Halt, "halt", lambda halt: on_halt(halt.utterance), QUEUED
+        )
 
     def tell(self, text: str) -> int:
         clean = text[:LONGEST_LINE].replace("\0", " ").encode(errors="replace").decode()
@@ -63,3 +77,6 @@ class Link:
 
     def close(self) -> None:
         self._spinner.close()
+
+    def _on_speaking(self, speaking: Bool) -> None:
+        self.speaking = speaking.data

@@ -6,13 +6,16 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING
 
 from tutee_core.dialogue.turns import Display, Turns
 from tutee_core.errors import InputError, RequestError, failure
-from tutee_core.messages import Code, Event
+from tutee_core.messages import Code, Event, Utterance
 from tutee_nodes.graph import NodeSpec
 from tutee_nodes.main import BAD_INPUT
 from tutee_nodes.runner.displays import JsonDisplay, TextDisplay, piped_lines
@@ -20,8 +23,31 @@ from tutee_nodes.runner.isolation import PrivateDomain
 from tutee_nodes.runner.link import Link
 from tutee_nodes.runner.processes import Parameters, Processes
 
-Inbox = SimpleQueue[Event | str | None]
-"""The robot's events and the user's lines, and None when the input ends."""
+if TYPE_CHECKING:
+    from tutee_core.speech.replay import Replay
+
+Inbox = SimpleQueue[Event | str | Utterance | int | None]
+"""The robot's events, typed lines, spoken lines and the ids of stops; None when the typing ends."""
+BREATH, LONGEST_REPLY = 1.0, 90.0
+"""Seconds for intake to report that it is speaking, and to finish."""
+
+
+@dataclass
+class _Speech:
+    replay: Replay | None = None
+    listening: bool = False
+    voiced: bool = False
+    last_event: float = 0.0
+
+    def notice(self, event: Event) -> None:
+        self.last_event = time.monotonic()
+        if self.replay:
+            self.replay.notice(event)
+
+    def users_turn(self, turns: Turns, link: Link) -> bool:
+        """Neither a recording's next line nor the end of the run cuts a spoken reply short."""
+        wait = (LONGEST_REPLY if link.speaking else BREATH) if self.voiced else 0
+        return turns.idle and time.monotonic() - self.last_event >= wait
 
 
 @contextmanager
@@ -52,12 +78,17 @@ def require_alive(processes: Processes) -> None:
 
 
 def run_and_converse(
-    graph: Sequence[NodeSpec], parameters: Parameters, as_json: bool, started: float
+    graph: Sequence[NodeSpec],
+    parameters: Parameters,
+    as_json: bool,
+    started: float,
+    replay: Replay | None = None,
 ) -> None:
-    inbox = Inbox()
+    inbox, intake = Inbox(), parameters.get("intake", {})
+    speech = _Speech(replay, bool(intake.get("audio")), bool(intake.get("voice")))
     with running_graph(graph, parameters, inbox.put) as (processes, link):
         display = JsonDisplay(link, started) if as_json else None
-        _converse(link, inbox, lambda: require_alive(processes), display)
+        _converse(link, inbox, lambda: require_alive(processes), display, speech)
 
 
 def join_and_converse(namespace: str) -> None:
@@ -65,34 +96,48 @@ def join_and_converse(namespace: str) -> None:
     inbox = Inbox()
     with closing(Link(inbox.put, namespace)) as link:
         try:
-            _converse(link, inbox, link.require_robot, None)
+            _converse(link, inbox, link.require_robot, None, _Speech())
         except SystemExit:  # The graph outlives this chat, so Ctrl-C must not leave it moving.
             with suppress(RequestError):
                 link.stop()
             raise
 
 
-def _converse(link: Link, inbox: Inbox, check: Callable[[], None], chosen: Display | None) -> None:
-    """Talk until the input ends and the robot has finished what it was told."""
+def _converse(
+    link: Link, inbox: Inbox, check: Callable[[], None], chosen: Display | None, speech: _Speech
+) -> None:
+    """Talk until the input ends and the robot has finished what it was told.
+
+    A recording is the input, if there is one. A microphone's never ends, short of quitting.
+    """
     with ExitStack() as stack:
-        display, lines = chosen or TextDisplay(), piped_lines()
-        if not chosen and sys.stdin.isatty() and sys.stdout.isatty():
+        display, lines, endless = chosen or TextDisplay(), piped_lines(), speech.listening
+        if not chosen and not speech.replay and sys.stdin.isatty() and sys.stdout.isatty():
             from tutee_nodes.runner.terminal import Terminal
 
             stack.callback((terminal := Terminal()).close)
-            display, lines = terminal, terminal.lines()
+            display, lines, endless = terminal, terminal.lines(), False
+        link.overhear(inbox.put, inbox.put)
         threading.Thread(target=_read, args=(lines, inbox), daemon=True).start()
-        turns, more = Turns(link, display), True
-        while more or not turns.idle:
+        turns, more, replay = Turns(link, display), True, speech.replay
+        while (not replay.finished if replay else more) or not speech.users_turn(turns, link):
             check()
+            if replay and (line := replay.next_line(speech.users_turn(turns, link))):
+                display.overheard(line)
+                turns.typed(line)
             with suppress(Empty):
                 match inbox.get(timeout=0.2):
                     case Event() as event:
+                        speech.notice(event)
                         turns.heard(event)
                     case str() as line:
                         turns.typed(line)
+                    case Utterance() as utterance:
+                        turns.spoken(utterance)
+                    case int() as halt:
+                        turns.halted(halt)
                     case None:
-                        more = False
+                        more = endless
         turns.ended()
 
 

@@ -63,6 +63,9 @@ class Terminal:
     def taken(self, line: str) -> None:
         self._doing, self._hint = "Thinking", ""
 
+    def overheard(self, line: str) -> None:
+        self._print(("class:you", "  you: "), ("", printable(line)))
+
     def show(self, event: Event) -> None:
         if event.kind == EventKind.WAITING:
             self._doing, self._hint = "", HINTS.get(event.name, "")

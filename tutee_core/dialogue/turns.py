@@ -7,7 +7,7 @@ from typing import Protocol
 
 from tutee_core.errors import RequestError
 from tutee_core.language.tokens import is_objection, is_stop
-from tutee_core.messages import Code, Event, EventKind, Status
+from tutee_core.messages import Code, Event, EventKind, Status, Utterance
 from tutee_core.worlds.edits import SimEdit, is_edit, parse_edit
 
 
@@ -20,6 +20,9 @@ class Robot(Protocol):
 class Display(Protocol):
     def taken(self, line: str) -> None:
         """A line's turn has come."""
+
+    def overheard(self, line: str) -> None:
+        """The line that is about to be taken was spoken."""
 
     def show(self, event: Event) -> None: ...
 
@@ -40,6 +43,8 @@ class Turns:
         self._unanswered: set[int] = set()
         self._waiting: Event | None = None
         self._moving = False
+        self._answered: deque[int] = deque(maxlen=100)
+        self._told = 0
 
     @property
     def idle(self) -> bool:
@@ -59,6 +64,19 @@ class Turns:
         else:
             self._queue.append((line, own_turn))
 
+    def spoken(self, utterance: Utterance) -> None:
+        """A line that the robot heard for itself. Word of it may come after the answer to it."""
+        self._display.overheard(utterance.text)
+        if utterance.id not in self._answered:
+            self._display.taken(utterance.text)
+            self._unanswered.add(utterance.id)
+
+    def halted(self, utterance: int) -> None:
+        """A stop that came another way, such as a spoken one, also overrides the queue."""
+        while self._queue and utterance > self._told:
+            dropped = f'I have dropped "{self._queue.popleft()[0][:60]}".'
+            self._display.show(Event(EventKind.SAID, dropped))
+
     def ended(self) -> None:
         """Call when it is idle and no more lines will come."""
         if self._waiting and self._waiting.name != "command":
@@ -74,6 +92,7 @@ class Turns:
             return
         self._waiting, self._moving = event, False
         self._unanswered.discard(event.utterance)
+        self._answered.append(event.utterance)
         if self._unanswered:
             return
         if not self._queue or self._queue[0][1]:
@@ -85,7 +104,8 @@ class Turns:
 
     def _send(self, line: str) -> None:
         self._display.taken(line)
-        self._unanswered.add(self._robot.tell(line))
+        self._told = self._robot.tell(line)
+        self._unanswered.add(self._told)
 
     def _edit(self, line: str) -> None:
         self._display.taken(line)

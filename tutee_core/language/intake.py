@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Callable
 
@@ -11,20 +12,27 @@ from tutee_core.settings import IntakeSettings
 
 
 class Intake:
+    """For any thread. `halt` overrides every line with a smaller id than it is given."""
+
     def __init__(
         self,
         settings: IntakeSettings,
         halt: Callable[[int], None],
         forward: Callable[[Utterance], None],
     ) -> None:
-        self._limit, self._halt, self._forward = settings.max_length, halt, forward
-        self._last = 0
+        self._limit, self.halt, self._forward = settings.max_length, halt, forward
+        self._last, self._lock = 0, threading.Lock()
 
-    def hear(self, text: str, source: str = "owner") -> int:
-        """Return the utterance's id."""
-        self._last = max(self._last + 1, time.time_ns())
-        utterance = Utterance(self._last, text[: self._limit], source, len(text) > self._limit)
+    def next_id(self) -> int:
+        with self._lock:
+            self._last = max(self._last + 1, time.time_ns())
+            return self._last
+
+    def hear(self, text: str, source: str = "owner", id_: int = 0) -> int:
+        """Return the utterance's id. Speech brings the one that it took as it was spoken."""
+        too_long = len(text) > self._limit
+        utterance = Utterance(id_ or self.next_id(), text[: self._limit], source, too_long)
         if is_stop(utterance.text) or is_objection(utterance.text):
-            self._halt(utterance.id)
+            self.halt(utterance.id)
         self._forward(utterance)
         return utterance.id

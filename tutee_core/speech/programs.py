@@ -1,0 +1,15 @@
+"""What the decoders, voices and converters that run as child processes share."""
+
+from __future__ import annotations
+
+import ctypes
+import signal
+from collections.abc import Callable
+
+_PR_SET_PDEATHSIG = 1
+
+
+def end_with_parent() -> Callable[[], object]:
+    """For `preexec_fn`. Linux then ends the child when the thread that started it ends."""
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

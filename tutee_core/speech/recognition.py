@@ -1,0 +1,87 @@
+"""Speech to text, biased toward known words, and wary of what Whisper makes up."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from tutee_core.language.tokens import words
+from tutee_core.robots.primitives import Primitive
+from tutee_core.robots.profile import load_profile
+from tutee_core.settings import IntakeSettings
+from tutee_core.speech.sound import RATE, Samples
+from tutee_core.speech.whisper import PROMPT, Reading, Whisper
+from tutee_core.vocabulary import Vocabulary, load_vocabulary
+
+BEAMS = 5
+STRANGER = 1.5
+"""What each unknown word costs a reading, in the logarithm of its likelihood."""
+NO_SPEECH, LEAST_LIKELY = 0.6, -1.5
+"""Whisper is not believed above this chance of silence, nor below this score for each token."""
+VERBS = (
+    "stop", "pick up", "put", "place", "move", "stack", "take", "grab", "drop", "bring", "give",
+    "find", "follow", "go to", "look", "turn", "open", "close", "slice", "pour",
+)  # fmt: skip
+_SMALL_WORDS = frozenset(
+    "a an the this that these those it them one ones i me my you your we is are was do does did not"
+    " can could would will have has get make want like and or but then with of to in into on onto"
+    " at by from for off out up down over under top next beside near behind front back left right"
+    " all every both some any other except what where which how many there please yes no now".split()
+)
+# From the subtitles that Whisper learned from, where they stand over silence and music.
+_MADE_UP = re.compile(r"you|the end|.*\b(for watching|please subscribe|subtitles by)\b.*|")
+
+
+def robot_words(
+    vocabulary: Vocabulary, actions: Mapping[str, Primitive], wake_word: str = ""
+) -> list[str]:
+    """The most needed first, as a prompt has room for only so many."""
+    own = [verb for name, action in actions.items() for verb in (name, *action.verbs)]
+    entries = vocabulary.colours | vocabulary.nouns
+    others = [word for entry in entries.values() for word in entry.also]
+    known = (wake_word, *(verb.replace("_", " ") for verb in own), *VERBS, *entries, *others)
+    return list(dict.fromkeys(filter(None, known)))
+
+
+class Recogniser:
+    """Known phrases are Whisper's prompt, and among its readings those made of them are preferred.
+
+    Any other word can still be heard. Two threads may use it at once.
+    """
+
+    def __init__(self, whisper: Whisper, phrases: Sequence[str]) -> None:
+        self._whisper, self._prompt = whisper, ""
+        self._known = _SMALL_WORDS.union(*map(words, phrases))
+        for phrase in phrases[:PROMPT]:
+            if len(whisper.tokens(longer := f"{self._prompt}{phrase}, ")) <= PROMPT:
+                self._prompt = longer
+        self._prompt = re.sub(r", $", ".", self._prompt)
+
+    def transcribe(self, samples: Samples) -> str:
+        """Nothing, if it was not speech."""
+        readings = self._whisper.read(samples, self._prompt, BEAMS)
+        return _believed(max(readings, key=self._merit))
+
+    def glance(self, samples: Samples) -> str:
+        """Rough, in a fraction of the time: enough to tell a stop."""
+        window = len(samples) / RATE + 3
+        return _believed(self._whisper.read(samples, window=window)[0])
+
+    def _merit(self, reading: Reading) -> float:
+        strangers = sum(
+            word.isalpha() and self._known.isdisjoint({word, word.removesuffix("s")})
+            for word in words(reading.text)
+        )
+        return reading.score - STRANGER * strangers
+
+
+def load_recogniser(settings: IntakeSettings) -> Recogniser:
+    vocabulary, profile = load_vocabulary(settings.vocabulary), load_profile(settings.robot)
+    known = robot_words(vocabulary, profile.actions, settings.wake_word)
+    return Recogniser(Whisper(settings.speech_model), known)
+
+
+def _believed(reading: Reading) -> str:
+    doubtful = reading.no_speech > NO_SPEECH or reading.score < LEAST_LIKELY * (reading.tokens + 1)
+    made_up = _MADE_UP.fullmatch(" ".join(words(reading.text)))
+    return "" if doubtful or made_up else reading.text
