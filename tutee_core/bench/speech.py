@@ -24,7 +24,7 @@ from tutee_core.language.parser import Parser
 from tutee_core.messages import Utterance
 from tutee_core.settings import IntakeSettings
 from tutee_core.speech.decoding import read_file
-from tutee_core.speech.recognition import BEAMS, Recogniser, robot_words
+from tutee_core.speech.recognition import BEAMS, Recogniser, load_recogniser
 from tutee_core.speech.recordings import lines_in
 from tutee_core.speech.sound import RATE, Samples, silence
 from tutee_core.speech.voices import piper_file
@@ -68,7 +68,7 @@ def measure(data: Path, count: int = 100) -> dict[str, object]:
     for voice in VOICES:  # Fail now, not minutes in.
         piper_file(voice)
     whisper = Whisper(model := IntakeSettings().speech_model)
-    robot = Recogniser(whisper, robot_words(load_vocabulary(), {}))
+    robot = load_recogniser(IntakeSettings(), whisper)
     return {
         "model": model,
         **hear_orders(data, rows[:count], whisper, menu),

@@ -34,14 +34,16 @@ class Attention:
         elif event.kind == EventKind.ACTION:
             self._asked, self._moving = False, True
 
+    def halts(self, text: str) -> bool:
+        return is_stop(text) or (self._moving and is_objection(text))
+
     def concerns(self, text: str, start: float) -> bool:
         return (
             not self._name
             or self._asked
             or start < self._until
             or self._after_name(text) is not None
-            or is_stop(text)
-            or (self._moving and is_objection(text))
+            or self.halts(text)
         )
 
     def admit(self, text: str, start: float, end: float) -> str:

@@ -51,7 +51,7 @@ class Echoes:
         return track
 
     def users_part(self, text: str, start: float, end: float) -> str:
-        """All of a person's line, and nothing of an echo but a "stop" that the robot did not say."""
+        """All of a person's line, and of an echo only a "stop" that the robot did not say."""
         heard, recent = _words(text), [r for r in self._replies if r.start <= end]
         during = [
             reply for reply in recent if start < reply.end + RINGING and reply.end > reply.start

@@ -70,7 +70,7 @@ class Listener:
 
     def _queue(self, stretches: list[Stretch]) -> None:
         for stretch in stretches:
-            # The id is taken now, so that a stop overrides what was spoken before it but read after.
+            # With its id taken now, a stop overrides what was spoken before it but is read after.
             heard, id_ = stretch.shifted(self._fed_at - self._length), self._intake.next_id()
             if heard.whole:
                 self._readings.submit(_logged, self._read, heard, id_)
@@ -83,7 +83,7 @@ class Listener:
         if end > stretch.end and began <= max(stretch.start, stretch.end - 2):
             return  # A newer one covers it.
         for text, part in self._users_lines(stretch, lambda s: self._recogniser.glance(s.samples)):
-            if is_stop(text):
+            if self._attention.halts(text):
                 self._intake.halt(id_)
             if self._attention.concerns(text, part.start):
                 self._hush()

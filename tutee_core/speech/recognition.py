@@ -22,11 +22,17 @@ VERBS = (
     "stop", "pick up", "put", "place", "move", "stack", "take", "grab", "drop", "bring", "give",
     "find", "follow", "go to", "look", "turn", "open", "close", "slice", "pour",
 )  # fmt: skip
+EXAMPLES = (
+    "Stop. No, wait. Pick up the ball. Put the cube in the bowl. Take a ball out of the mug."
+    " Move it to the left of the tray."
+)
+"""They end the robot's prompt: from a bare list, Whisper takes a ball for a bowl."""
 _SMALL_WORDS = frozenset(
     "a an the this that these those it them one ones i me my you your we is are was do does did not"
     " can could would will have has get make want like and or but then with of to in into on onto"
     " at by from for off out up down over under top next beside near behind front back left right"
-    " all every both some any other except what where which how many there please yes no now".split()
+    " all every both some any other except what where which how many there please yes no"
+    " now".split()
 )
 # From the subtitles that Whisper learned from, where they stand over silence and music.
 _MADE_UP = re.compile(r"you|the end|.*\b(for watching|please subscribe|subtitles by)\b.*|")
@@ -49,13 +55,13 @@ class Recogniser:
     Any other word can still be heard. Two threads may use it at once.
     """
 
-    def __init__(self, whisper: Whisper, phrases: Sequence[str]) -> None:
-        self._whisper, self._prompt = whisper, ""
-        self._known = _SMALL_WORDS.union(*map(words, phrases))
+    def __init__(self, whisper: Whisper, phrases: Sequence[str], examples: str = "") -> None:
+        self._whisper, listed = whisper, ""
+        self._known = _SMALL_WORDS.union(words(examples), *map(words, phrases))
         for phrase in phrases[:PROMPT]:
-            if len(whisper.tokens(longer := f"{self._prompt}{phrase}, ")) <= PROMPT:
-                self._prompt = longer
-        self._prompt = re.sub(r", $", ".", self._prompt)
+            if len(whisper.tokens(f"{listed}{phrase}, {examples}")) <= PROMPT:
+                listed += f"{phrase}, "
+        self._prompt = (re.sub(r", $", ". ", listed) + examples).strip()
 
     def transcribe(self, samples: Samples) -> str:
         """Nothing, if it was not speech."""
@@ -65,7 +71,8 @@ class Recogniser:
     def glance(self, samples: Samples) -> str:
         """Rough, in a fraction of the time: enough to tell a stop."""
         window = len(samples) / RATE + 3
-        return _believed(self._whisper.read(samples, window=window)[0])
+        text = _believed(self._whisper.read(samples, window=window)[0])
+        return _once(text)
 
     def _merit(self, reading: Reading) -> float:
         strangers = sum(
@@ -75,10 +82,17 @@ class Recogniser:
         return reading.score - STRANGER * strangers
 
 
-def load_recogniser(settings: IntakeSettings) -> Recogniser:
+def load_recogniser(settings: IntakeSettings, whisper: Whisper | None = None) -> Recogniser:
     vocabulary, profile = load_vocabulary(settings.vocabulary), load_profile(settings.robot)
     known = robot_words(vocabulary, profile.actions, settings.wake_word)
-    return Recogniser(Whisper(settings.speech_model), known)
+    return Recogniser(whisper or Whisper(settings.speech_model), known, EXAMPLES)
+
+
+def _once(text: str) -> str:
+    """In a short window, Whisper says a short line over and over."""
+    said = [word for word in words(text) if word != ","]
+    period = next((n for n in range(1, len(said) // 2 + 1) if said[n:] == said[:-n]), 0)
+    return " ".join(said[:period]) if period else text
 
 
 def _believed(reading: Reading) -> str:

@@ -72,7 +72,7 @@ class Whisper:
         ]
 
     def _special(self, name: str) -> int:
-        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+        return self._tokenizer.token_to_id(f"<|{name}|>") or 0
 
 
 def log_mel(samples: Samples, filters: NDArray[np.float32], window: float) -> NDArray[np.float32]:
