@@ -106,12 +106,16 @@ def test_a_stream_that_breaks_off_ends_the_utterance_and_then_counts_as_deafness
 
 
 def test_a_profiles_own_verb_is_heard_where_plain_whisper_misses_it(voices, robot_file):
-    action = "{server: mill, type: std_srvs/srv/Trigger, parameters: {X: thing}}"
+    action = "{server: mill, type: std_srvs/srv/Trigger, says: deburring}"
     robot = robot_file(f"version: 1\nextends: panda\nactions:\n  deburr: {action}\n")
     sound = voices("Deburr the red block.")
     assert "deburr" not in words(whisper().read(sound)[0].text)
     recogniser = load_recogniser(IntakeSettings(robot=robot), whisper())
     assert "deburr" in words(recogniser.transcribe(sound))
+
+
+def test_speech_that_is_no_language_does_not_become_a_command_from_the_prompt(voices):
+    assert Room().hears(voices("Please pick up the yellow ball.", ROBOT)[::-1]) == []
 
 
 def test_what_whisper_makes_of_silence_is_not_believed():

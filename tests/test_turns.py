@@ -1,5 +1,5 @@
 from tutee_core.dialogue.turns import Turns
-from tutee_core.messages import Event, EventKind
+from tutee_core.messages import Event, EventKind, Utterance
 
 
 class Chat:
@@ -67,3 +67,30 @@ def test_input_that_ends_on_a_question_gets_a_result():
     chat.turns.heard(Event(EventKind.WAITING, name="choice", utterance=1))
     chat.turns.ended()
     assert chat.log[-3:] == ["never mind", "SAID", "RESULT"]
+
+
+def test_a_spoken_stop_drops_the_typed_lines_that_were_waiting():
+    chat = Chat()
+    chat.play(0, "grab a ball", "put it down")
+    chat.turns.halted(2)
+    chat.play(1)
+    assert chat.log == ["WAITING", "grab a ball", "SAID", "WAITING"]
+
+
+def test_a_typed_stop_spares_the_lines_typed_after_it():
+    chat = Chat()
+    chat.play(0, "grab a ball", "stop", "put it down")
+    chat.turns.halted(2)
+    chat.play(1, 2)
+    assert chat.log[-1] == "put it down"
+
+
+def test_a_spoken_line_is_the_robots_turn_unless_it_has_answered_already():
+    chat = Chat()
+    chat.overheard = chat.log.append
+    chat.play(0)
+    chat.turns.spoken(Utterance(7, "grab a ball"))
+    assert not chat.turns.idle
+    chat.play(7, 8)
+    chat.turns.spoken(Utterance(8, "thanks"))
+    assert chat.turns.idle and "thanks" in chat.log

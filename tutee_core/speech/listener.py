@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
+
 from tutee_core.language.intake import Intake
 from tutee_core.language.tokens import is_stop
 from tutee_core.speech.attention import Attention
@@ -112,14 +114,25 @@ class Listener:
         mixed = stretch.samples
         played = self._echoes.played(stretch.began - SLACK, len(mixed) + round(2 * SLACK * RATE))
         if not played.any() or (rest := without_echo(mixed, played)) is None:
-            yield stretch, False
+            # An early look at one word is too little to find an echo in.
+            brief = not stretch.whole and stretch.end - stretch.start < 0.9
+            yield stretch, brief and bool(played.any())
             return
         segmenter = Segmenter()
         for part in (*segmenter.feed(rest), *segmenter.flush()):
             if part.whole:
-                span = slice(round(part.start * RATE), round(part.end * RATE))
+                span = _loud_span(rest, part)
                 faint = loudness(rest[span]) < FAINT * loudness(mixed[span])
-                yield replace(part.shifted(stretch.began), cut=stretch.cut), faint
+                trimmed = replace(part, start=span.start / RATE, cut=stretch.cut)
+                yield trimmed.shifted(stretch.began), faint
+
+
+def _loud_span(sound: Samples, part: Stretch) -> slice:
+    """Without the traces of echo that the voice detector joins to either end of a person's line."""
+    first = round(part.start * RATE)
+    levels = np.abs(sound[first : round(part.end * RATE)])
+    loud = first + np.flatnonzero(levels >= 0.3 * levels.max())
+    return slice(int(loud[0]), int(loud[-1]) + 1)
 
 
 def _logged(work: Callable[[Stretch, int], None], stretch: Stretch, id_: int) -> None:

@@ -5,19 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from tutee_core.language.tokens import words
+from rapidfuzz import fuzz
+
+from tutee_core.language.tokens import is_stop, words
 from tutee_core.robots.primitives import Primitive
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import IntakeSettings
 from tutee_core.speech.sound import RATE, Samples
-from tutee_core.speech.whisper import PROMPT, Reading, Whisper
+from tutee_core.speech.whisper import PROMPT, WINDOW, Reading, Whisper
 from tutee_core.vocabulary import Vocabulary, load_vocabulary
 
 BEAMS = 5
 STRANGER = 1.5
 """What each unknown word costs a reading, in the logarithm of its likelihood."""
-NO_SPEECH, LEAST_LIKELY = 0.6, -1.5
-"""Whisper is not believed above this chance of silence, nor below this score for each token."""
+NO_SPEECH = 0.6
+"""Whisper is not believed when it gives silence a greater chance than this."""
+SURE, LIKELY, POSSIBLE = -0.5, -1.0, -1.5
+"""Scores for each token: of a line that needs no second look, of any line, and of a glance."""
 VERBS = (
     "stop", "pick up", "put", "place", "move", "stack", "take", "grab", "drop", "bring", "give",
     "find", "follow", "go to", "look", "turn", "open", "close", "slice", "pour",
@@ -66,13 +70,16 @@ class Recogniser:
     def transcribe(self, samples: Samples) -> str:
         """Nothing, if it was not speech."""
         readings = self._whisper.read(samples, self._prompt, BEAMS)
-        return _believed(max(readings, key=self._merit))
+        text = _believed(best := max(readings, key=self._merit), LIKELY)
+        if not text or _believed(best, SURE) or is_stop(text):
+            return text
+        # Given a mumble, Whisper may make a command out of the prompt alone.
+        return text if fuzz.ratio(text.lower(), self.glance(samples).lower()) >= 60 else ""
 
     def glance(self, samples: Samples) -> str:
-        """Rough, in a fraction of the time: enough to tell a stop."""
-        window = len(samples) / RATE + 3
-        text = _believed(self._whisper.read(samples, window=window)[0])
-        return _once(text)
+        """Rough and unbiased, in a fraction of the time: enough to tell a stop."""
+        window = min(len(samples) / RATE + 3, WINDOW)
+        return _once(_believed(self._whisper.read(samples, window=window)[0], POSSIBLE))
 
     def _merit(self, reading: Reading) -> float:
         strangers = sum(
@@ -95,7 +102,7 @@ def _once(text: str) -> str:
     return " ".join(said[:period]) if period else text
 
 
-def _believed(reading: Reading) -> str:
-    doubtful = reading.no_speech > NO_SPEECH or reading.score < LEAST_LIKELY * (reading.tokens + 1)
+def _believed(reading: Reading, least: float) -> str:
+    doubtful = reading.no_speech > NO_SPEECH or reading.score < least * (reading.tokens + 1)
     made_up = _MADE_UP.fullmatch(" ".join(words(reading.text)))
     return "" if doubtful or made_up else reading.text
