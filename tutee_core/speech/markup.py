@@ -22,13 +22,12 @@ def plain(text: str) -> str:
 def ssml(said: Event) -> str:
     """The tone sets the pitch and the pace, and a question comes slower and after a pause."""
     sentences = re.split(r"(?<=[.?!]) ", plain(said.text))
-    body = "".join(map(_sentence, sentences))
-    if prosody := _PROSODY.get(said.status):
-        body = f"<prosody {prosody}>{body}</prosody>"
-    return f"<speak>{body}</speak>"
+    return f"<speak>{''.join(_sentence(text, said.status) for text in sentences)}</speak>"
 
 
-def _sentence(text: str) -> str:
-    if text.endswith("?"):
-        return f'<break time="100ms"/><s><prosody {_QUESTION}>{escape(text)}</prosody></s>'
-    return f"<s>{escape(text)}</s>"
+def _sentence(text: str, tone: str) -> str:
+    # Around a sentence and not in it, prosody makes espeak-ng add a second of silence.
+    asks = text.endswith("?")
+    prosody = _QUESTION if asks else _PROSODY.get(tone)
+    body = f"<prosody {prosody}>{escape(text)}</prosody>" if prosody else escape(text)
+    return '<break time="100ms"/>' * asks + f"<s>{body}</s>"

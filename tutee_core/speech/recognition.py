@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
+from tutee_core.language.grammar import Grammar, wordings
 from tutee_core.language.tokens import is_stop, words
+from tutee_core.paths import config_dir
 from tutee_core.robots.primitives import Primitive
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import IntakeSettings
@@ -31,13 +33,6 @@ EXAMPLES = (
     " Move it to the left of the tray."
 )
 """They end the robot's prompt: from a bare list, Whisper takes a ball for a bowl."""
-_SMALL_WORDS = frozenset(
-    "a an the this that these those it them one ones i me my you your we is are was do does did not"
-    " can could would will have has get make want like and or but then with of to in into on onto"
-    " at by from for off out up down over under top next beside near behind front back left right"
-    " all every both some any other except what where which how many there please yes no"
-    " now".split()
-)
 # From the subtitles that Whisper learned from, where they stand over silence and music.
 _MADE_UP = re.compile(r"you|the end|.*\b(for watching|please subscribe|subtitles by)\b.*|")
 
@@ -54,14 +49,14 @@ def robot_words(
 
 
 class Recogniser:
-    """Known phrases are Whisper's prompt, and among its readings those made of them are preferred.
+    """Known phrases are Whisper's prompt, and readings in their words or the grammar's win.
 
     Any other word can still be heard. Two threads may use it at once.
     """
 
     def __init__(self, whisper: Whisper, phrases: Sequence[str], examples: str = "") -> None:
         self._whisper, listed = whisper, ""
-        self._known = _SMALL_WORDS.union(words(examples), *map(words, phrases))
+        self._known = _grammar_words().union(*map(words, phrases))
         for phrase in phrases[:PROMPT]:
             if len(whisper.tokens(f"{listed}{phrase}, {examples}")) <= PROMPT:
                 listed += f"{phrase}, "
@@ -93,6 +88,11 @@ def load_recogniser(settings: IntakeSettings, whisper: Whisper | None = None) ->
     vocabulary, profile = load_vocabulary(settings.vocabulary), load_profile(settings.robot)
     known = robot_words(vocabulary, profile.actions, settings.wake_word)
     return Recogniser(whisper or Whisper(settings.speech_model), known, EXAMPLES)
+
+
+def _grammar_words() -> set[str]:
+    text = (config_dir() / "language/english.txt").read_text(encoding="utf-8")
+    return Grammar(text, {"Own": wordings("own", {})}).words("Line")
 
 
 def _once(text: str) -> str:

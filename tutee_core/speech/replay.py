@@ -38,7 +38,7 @@ class Replay:
     def notice(self, event: Event) -> None:
         self._attention.notice(event)
         if event.kind == EventKind.SAID:
-            self._echoes.add(Reply(event.text, self._now(), self._now()))
+            self._echoes.add(Reply(event.text, now := self._now(), now))
 
     def next_line(self, users_turn: bool) -> str:
         """Nothing, unless one is due."""

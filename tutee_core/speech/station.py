@@ -52,7 +52,7 @@ class Station:
             self._speaker.say(event)
         elif event.kind == EventKind.SAID:
             lasts = WORD * len(event.text.split()) * voiced_elsewhere
-            self._echoes.add(Reply(event.text, self._now(), self._now() + lasts))
+            self._echoes.add(Reply(event.text, now := self._now(), now + lasts))
 
     def hush(self) -> None:
         if self._speaker:
