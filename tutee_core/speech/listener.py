@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from tutee_core.language.tokens import is_stop
 from tutee_core.speech.attention import Attention
 from tutee_core.speech.cancelling import SLACK, without_echo
 from tutee_core.speech.detection import Segmenter, Stretch
-from tutee_core.speech.echoes import Echoes
+from tutee_core.speech.echoes import RINGING, Echoes
 from tutee_core.speech.recognition import Recogniser
 from tutee_core.speech.recordings import text_of
 from tutee_core.speech.sound import RATE, Samples, loudness
@@ -49,6 +50,7 @@ class Listener:
         self._glances, self._readings = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._length, self._fed_at = 0.0, now()
         self._newest_glance = (0.0, 0.0)
+        self._stop_spoken = -math.inf
 
     @property
     def deaf(self) -> bool:
@@ -87,6 +89,8 @@ class Listener:
         for text, part in self._users_lines(stretch, lambda s: self._recogniser.glance(s.samples)):
             if self._attention.halts(text):
                 self._intake.halt(id_)
+            if is_stop(text):
+                self._stop_spoken = stretch.end
             if self._attention.concerns(text, part.start):
                 self._hush()
 
@@ -98,6 +102,8 @@ class Listener:
         text = " ".join(text for text, _ in lines)
         if lines and (line := self._attention.admit(text, lines[0][1].start, stretch.end)):
             self._intake.hear(line, SOURCE, id_)
+        elif stretch.began <= self._stop_spoken <= stretch.end + RINGING:
+            self._intake.hear("stop", SOURCE, id_)  # The halt alone would leave a question open.
 
     def _users_lines(
         self, stretch: Stretch, read: Callable[[Stretch], str]

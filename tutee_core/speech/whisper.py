@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ WINDOW = 30.0
 PROMPT = 200
 """Tokens of a prompt that it reads."""
 _FFT, _HOP = 400, 160
+# glibc would keep what a reading has freed, and the process would grow by 300 MB.
+_give_memory_back = getattr(ctypes.CDLL(None), "malloc_trim", int)
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ class Whisper:
             return_scores=True,
             return_no_speech_prob=True,
         )
+        _give_memory_back(0)
         return [
             Reading(self._tokenizer.decode(ids).strip(), score, len(ids), result.no_speech_prob)
             for ids, score in zip(result.sequences_ids, result.scores, strict=True)
