@@ -1,12 +1,15 @@
 """Live speech, with the real voice detector, Whisper and dialogue."""
 
+import tarfile
 import threading
 from contextlib import ExitStack
 
 import numpy as np
 import pytest
+import soundfile
 
 from tests.rooms import ROBOT, Room, Voices, echo_of, mixed, needs_piper, whisper
+from tutee_core.bench.speech import hear_orders
 from tutee_core.bench.utterances import NOISES, noise
 from tutee_core.clock import Halts
 from tutee_core.language.tokens import is_stop, words
@@ -116,6 +119,15 @@ def test_a_profiles_own_verb_is_heard_where_plain_whisper_misses_it(voices, robo
 
 def test_speech_that_is_no_language_does_not_become_a_command_from_the_prompt(voices):
     assert Room().hears(voices("Please pick up the yellow ball.", ROBOT)[::-1]) == []
+
+
+def test_the_benchmark_reads_recordings_from_an_archive(voices, tmp_path):
+    soundfile.write(clip := tmp_path / "clip.flac", voices("A large iced mocha, please."), RATE)
+    with tarfile.open(tmp_path / "audio.tar.gz", "w:gz") as archive:
+        archive.add(clip, "audio/a.flac")
+    rows = [{"audio": "audio/a.flac", "slots": {"drink": "iced mocha", "milk": "cream"}}]
+    figures = hear_orders(tmp_path, rows, whisper(), ["cream", "iced mocha"])
+    assert (figures["slots"], figures["slot_recall"]) == (2, 0.5)
 
 
 def test_what_whisper_makes_of_silence_is_not_believed():

@@ -11,6 +11,7 @@ from types import SimpleNamespace as Message
 from xml.etree import ElementTree
 
 import imageio_ffmpeg
+import miniaudio
 import numpy as np
 import pytest
 import soundfile
@@ -20,6 +21,7 @@ from tests.test_layers import imported_by
 from tutee_core.bench import speech as bench
 from tutee_core.errors import InputError
 from tutee_core.messages import Event, EventKind, Tone
+from tutee_core.speech import devices
 from tutee_core.speech.attention import Attention
 from tutee_core.speech.conversion import converted
 from tutee_core.speech.decoding import Format, read_file
@@ -289,6 +291,19 @@ def test_an_interruption_ends_the_reply_and_drops_those_behind_it():
         for seconds in ("unspeakable", "1"):
             speaker.say(said(seconds))
         assert played.get(timeout=60) == 1
+
+
+def test_a_device_carries_sound_and_a_missing_one_is_named(monkeypatch):
+    monkeypatch.setattr(devices, "BACKENDS", [miniaudio.Backend.NULL])
+    with closing(devices.Microphone("null", (pieces := SimpleQueue()).put)):
+        assert pieces.get(timeout=60).dtype == np.float32
+    (hushed := threading.Event()).set()
+    devices.Loudspeaker().play(silence(3600), hushed)
+    with pytest.raises(InputError, match="no microphone is named 'USB'; this machine has 'NULL"):
+        devices.Microphone("USB", print)
+    monkeypatch.setattr(devices, "BACKENDS", [miniaudio.Backend.WASAPI])
+    with pytest.raises(InputError, match="no loudspeaker"):
+        devices.Loudspeaker()
 
 
 def test_a_slot_counts_only_with_all_its_words():

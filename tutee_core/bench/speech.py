@@ -169,13 +169,23 @@ def _orders(path: Path) -> list[Row]:
 
 def _clips(data: Path, rows: Sequence[Row]) -> Iterator[tuple[Row, Samples]]:
     """From the folder, or else from the archive in it."""
-    with tempfile.TemporaryDirectory() as unpacked:
-        if not all((data / row["audio"]).is_file() for row in rows):
-            try:
-                with tarfile.open(data / "audio.tar.gz") as archive:
-                    archive.extractall(unpacked, filter="data")
-            except (OSError, EOFError, tarfile.TarError) as error:
-                raise InputError(f"cannot read {data / 'audio.tar.gz'}: {error}") from None
-            data = Path(unpacked)
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {row["audio"]: data / row["audio"] for row in rows}
+        if packed := {name for name, file in files.items() if not file.is_file()}:
+            files |= _unpacked(data / "audio.tar.gz", packed, Path(scratch))
         for row in rows:
-            yield row, np.concatenate([silence(0), *read_file(data / row["audio"])])
+            yield row, np.concatenate([silence(0), *read_file(files[row["audio"]])])
+
+
+def _unpacked(path: Path, names: set[str], folder: Path) -> dict[str, Path]:
+    files = {}
+    try:
+        with tarfile.open(path) as archive:
+            for index, member in enumerate(archive):
+                name = member.name.removeprefix("./")
+                if name in names and (content := archive.extractfile(member)):
+                    files[name] = folder / f"{index}-{Path(name).name}"
+                    files[name].write_bytes(content.read())
+    except (OSError, EOFError, tarfile.TarError) as error:
+        raise InputError(f"cannot read {path}: {error}") from None
+    return files

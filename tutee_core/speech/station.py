@@ -34,16 +34,14 @@ class Station:
         self._attention, self._echoes, self._now = Attention(settings.wake_word), Echoes(), now
         self._speaker: Speaker | None = None
         self.listener: Listener | None = None
-        if settings.voice:
-            voice = load_voice(settings.voice)
-            self._speaker = Speaker(
-                voice, play or _loudspeaker(), self._echoes, report_speaking, now
-            )
         if settings.audio:
             recogniser = load_recogniser(settings)
             self.listener = Listener(
                 recogniser, self._attention, self._echoes, intake, self.hush, now
             )
+        if settings.voice:
+            play, voice = play or _loudspeaker(), load_voice(settings.voice)
+            self._speaker = Speaker(voice, play, self._echoes, report_speaking, now)
 
     def notice(self, event: Event, voiced_elsewhere: bool = False) -> None:
         """`voiced_elsewhere` says that another program may be reading the replies aloud."""
