@@ -111,10 +111,10 @@ def test_a_stream_that_breaks_off_ends_the_utterance_and_then_counts_as_deafness
 def test_a_profiles_own_verb_is_heard_where_plain_whisper_misses_it(voices, robot_file):
     action = "{server: mill, type: std_srvs/srv/Trigger, says: deburring}"
     robot = robot_file(f"version: 1\nextends: panda\nactions:\n  deburr: {action}\n")
-    sound = voices("Deburr the red block.")
+    sound = voices("Deburr the gray block.")
     assert "deburr" not in words(whisper().read(sound)[0].text)
     recogniser = load_recogniser(IntakeSettings(robot=robot), whisper())
-    assert "deburr" in words(recogniser.transcribe(sound))
+    assert words(recogniser.transcribe(sound)) == "deburr the grey block".split()
 
 
 def test_speech_that_is_no_language_does_not_become_a_command_from_the_prompt(voices):

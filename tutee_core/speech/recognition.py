@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from jellyfish import levenshtein_distance, metaphone
 from rapidfuzz import fuzz
 
 from tutee_core.language.grammar import Grammar, wordings
@@ -54,8 +55,14 @@ class Recogniser:
     Any other word can still be heard. Two threads may use it at once.
     """
 
-    def __init__(self, whisper: Whisper, phrases: Sequence[str], examples: str = "") -> None:
-        self._whisper, listed = whisper, ""
+    def __init__(
+        self,
+        whisper: Whisper,
+        phrases: Sequence[str],
+        examples: str = "",
+        spellings: Mapping[str, str] | None = None,
+    ) -> None:
+        self._whisper, self._spellings, listed = whisper, spellings or {}, ""
         self._known = _grammar_words().union(*map(words, phrases))
         for phrase in phrases[:PROMPT]:
             if len(whisper.tokens(f"{listed}{phrase}, {examples}")) <= PROMPT:
@@ -66,6 +73,7 @@ class Recogniser:
         """Nothing, if it was not speech."""
         readings = self._whisper.read(samples, self._prompt, BEAMS)
         text = _believed(best := max(readings, key=self._merit), LIKELY)
+        text = re.sub(r"\w+", lambda word: self._spellings.get(word[0].lower(), word[0]), text)
         if not text or _believed(best, SURE) or is_stop(text):
             return text
         # Given a mumble, Whisper may make a command out of the prompt alone.
@@ -87,7 +95,19 @@ class Recogniser:
 def load_recogniser(settings: IntakeSettings, whisper: Whisper | None = None) -> Recogniser:
     vocabulary, profile = load_vocabulary(settings.vocabulary), load_profile(settings.robot)
     known = robot_words(vocabulary, profile.actions, settings.wake_word)
-    return Recogniser(whisper or Whisper(settings.speech_model), known, EXAMPLES)
+    return Recogniser(
+        whisper or Whisper(settings.speech_model), known, EXAMPLES, _spellings(vocabulary)
+    )
+
+
+def _spellings(vocabulary: Vocabulary) -> dict[str, str]:
+    """The robot's own, for a word that is written in two ways, as grey and gray are."""
+    return {
+        other: word
+        for word, entry in (vocabulary.colours | vocabulary.nouns).items()
+        for other in entry.also
+        if levenshtein_distance(word, other) == 1 and metaphone(word) == metaphone(other)
+    }
 
 
 def _grammar_words() -> set[str]:
