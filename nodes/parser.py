@@ -1,34 +1,38 @@
-"""An intent for each utterance."""
+"""An intent for each utterance. The grammar runs as lines come, and a model on the main thread."""
 
 from __future__ import annotations
 
 from tutee import msg
 from tutee_core.language.intents import Intent, IntentKind
-from tutee_core.language.parser import Parser
+from tutee_core.llm.ordering import Ordering
+from tutee_core.llm.tiers import TierSettings, load_understanding
 from tutee_core.messages import Utterance
-from tutee_core.robots.profile import load_profile
-from tutee_core.settings import ParserSettings
-from tutee_core.vocabulary import load_vocabulary
 from tutee_nodes.base import QUEUED, TuteeNode
+from tutee_nodes.clients import MemoryClient
 from tutee_nodes.convert import from_ros, intent_to_ros
 
 
 class ParserNode(TuteeNode):
     def __init__(self) -> None:
         super().__init__("parser")
-        settings = self.settings(ParserSettings)
-        self._parser = Parser(
-            load_vocabulary(settings.vocabulary), load_profile(settings.robot).actions
-        )
+        self._understanding = load_understanding(self.settings(TierSettings), MemoryClient(self))
+        self._ordering = Ordering(self._understanding, self._publish)
         self._intents = self.create_publisher(msg.Intent, "intent", QUEUED)
         self.create_subscription(msg.Utterance, "utterance", self._on_utterance, QUEUED)
 
+    def work(self) -> None:
+        self._understanding.warm()
+        while True:
+            self.guarded(self._ordering.work)
+
     def _on_utterance(self, message: msg.Utterance) -> None:
         heard = from_ros(Utterance, message)
-        outcome = self.guarded(
-            lambda: self._intents.publish(intent_to_ros(self._parser.parse(heard)))
-        )
-        if outcome.reason:
-            self._intents.publish(
-                intent_to_ros(Intent(heard, IntentKind.UNKNOWN, reason=outcome.reason))
-            )
+        if reason := self.guarded(
+            lambda: self._ordering.add(self._understanding.first(heard))
+        ).reason:
+            self._ordering.add(Intent(heard, IntentKind.UNKNOWN, reason=reason))
+
+    def _publish(self, intent: Intent) -> None:
+        if reason := self.guarded(lambda: self._intents.publish(intent_to_ros(intent))).reason:
+            unknown = Intent(intent.utterance, IntentKind.UNKNOWN, reason=reason)
+            self._intents.publish(intent_to_ros(unknown))

@@ -17,6 +17,9 @@ from tutee_core.control.robot import Goal
 from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.language.intake import Intake
 from tutee_core.language.parser import Parser
+from tutee_core.llm.client import LanguageModel
+from tutee_core.llm.reader import Reader
+from tutee_core.llm.tiers import Understanding
 from tutee_core.memory.store import Store
 from tutee_core.messages import Event, Utterance
 from tutee_core.motion.kinematics import Kinematics
@@ -108,6 +111,7 @@ class Rig:
         home: str,
         settings: ExecutorSettings = CAREFREE,
         router: Router | None = None,
+        model: LanguageModel | None = None,
     ) -> None:
         profile = load_profile(settings.robot)
         urdf = simulated_urdf(profile)
@@ -118,9 +122,11 @@ class Rig:
         self.on_event: Callable[[Event], None] = lambda _: None
         self.simulator = simulator = Simulator(profile, scene)
         self.controllers, self.memory = SimControllers(simulator), Store(home)
-        self._camera, self._parser = (
-            RgbdCamera(simulator),
-            Parser(load_vocabulary(), profile.actions),
+        self._camera, vocabulary = RgbdCamera(simulator), load_vocabulary()
+        self._parser = Understanding(
+            Parser(vocabulary, profile.actions),
+            self.memory,
+            Reader(model, vocabulary, profile) if model else None,
         )
         self._inbox: list[Utterance] = []
         self._talking = False
