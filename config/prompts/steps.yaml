@@ -8,7 +8,7 @@ instructions: |
   "steps" lists what the robot should do, in order. "do" is one of: $actions. Use "unknown" if none means the same.
   "what" is the thing, and "where" is the place or person. Copy them from the person's words, and leave them "" if not said.
 examples:
-  - text: the green cube belongs in the basket
+  - text: i'd like to see the green cube end up in the basket
     answer: {kind: request, steps: [{do: put, what: the green cube, where: in the basket}]}
   - text: who invented the telephone
     answer: {kind: other, steps: []}
@@ -20,14 +20,14 @@ examples:
       steps:
         - {do: go, what: "", where: to the office}
         - {do: turn off, what: the lights, where: ""}
-  - text: get your gripper around the small jar
-    answer: {kind: request, steps: [{do: pick up, what: the small jar, where: ""}]}
+  - text: take the small jar on the shelf
+    answer: {kind: request, steps: [{do: pick up, what: the small jar on the shelf, where: ""}]}
   - text: find me a cheap flight to paris
     answer: {kind: other, steps: []}
-  - text: iron my shirt
-    answer: {kind: request, steps: [{do: unknown, what: my shirt, where: ""}]}
-  - text: my glasses have gone missing in the bedroom
-    answer: {kind: request, steps: [{do: find, what: my glasses, where: in the bedroom}]}
+  - text: bake a cake
+    answer: {kind: request, steps: [{do: unknown, what: a cake, where: ""}]}
+  - text: any clue where my glasses have got to
+    answer: {kind: request, steps: [{do: find, what: my glasses, where: ""}]}
   - text: tag along with that woman to the garage
     answer: {kind: request, steps: [{do: follow, what: that woman, where: to the garage}]}
   - text: how do i clean a gas stove

@@ -17,20 +17,21 @@ class Reader:
     def __init__(self, model: LanguageModel, vocabulary: Vocabulary, profile: Profile) -> None:
         self._model, self._profile = model, profile
         self._actions = steps.actions(profile.actions)
-        self._form = steps.reading_of(self._actions)
         self._steps = load_prompt("steps", actions=", ".join(self._actions))
         self._paraphrase = load_prompt("paraphrase")
         self._names = {*vocabulary.colours, *vocabulary.nouns} - {"can"}
 
     def warm(self) -> Thread:
-        return self._model.warm((self._paraphrase, steps.Verdict), (self._steps, self._form))
+        form = steps.reading_of(self._actions, 1)
+        return self._model.warm((self._paraphrase, steps.Verdict), (self._steps, form))
 
     def read(self, line: str, interrupt: Interrupt = never, off_topic: bool = False) -> str:
         """Nothing if it is no request, or one that the robot has no action for.
 
         A line that looks off topic is held to more of its words.
         """
-        reading = self._model.ask(self._steps, line, self._form, interrupt)
+        form = steps.reading_of(self._actions, steps.most_steps(line))
+        reading = self._model.ask(self._steps, line, form, interrupt)
         unknown = any(step.action == steps.UNKNOWN for step in reading.steps)
         if reading.kind != "request" or unknown or not reading.steps:
             return ""

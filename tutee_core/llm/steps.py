@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
@@ -28,6 +30,7 @@ _LINKS = frozenset(
     behind under underneath beneath below over above between through via along for of left right
     forward forwards ahead straight back backward backwards around here there down up""".split()
 )
+_JOINTS = re.compile(r"(?:(?:,|\b(?:and|then|before|after|once|twice|followed|plus)\b) ?)+")
 _BLANKS = frozenset("null none nil n a na unknown unspecified nowhere somewhere anywhere".split())
 
 
@@ -66,17 +69,23 @@ class Verdict(BaseModel):
     same: bool
 
 
-def actions(own: Mapping[str, Primitive]) -> list[str]:
+def actions(own: Mapping[str, Primitive]) -> tuple[str, ...]:
     verbs = (" ".join(words((action.verbs or (name,))[0])) for name, action in own.items())
-    return list(dict.fromkeys([*_ACTIONS, *verbs]))
+    return tuple(dict.fromkeys([*_ACTIONS, *verbs]))
 
 
-def reading_of(known: Collection[str]) -> type[Reading]:
+@cache
+def reading_of(known: tuple[str, ...], most: int) -> type[Reading]:
     """Its schema lists the actions. Another still passes, so that it can be refused by name."""
     listed: dict[str, Any] = {"enum": [*known, UNKNOWN]}
     step: Any = create_model("Step", __base__=Step, do=(str, Field(json_schema_extra=listed)))
-    steps = (tuple[step, ...], Field(max_length=MOST_STEPS))
-    return create_model("Reading", __base__=Reading, steps=steps)
+    steps = Field(max_length=MOST_STEPS, json_schema_extra={"maxItems": most})
+    return create_model("Reading", __base__=Reading, steps=(tuple[step, ...], steps))
+
+
+def most_steps(line: str) -> int:
+    """One for each clause. Given more room, a small model fills it with a plan of its own."""
+    return min(1 + len(_JOINTS.findall(" ".join(words(line)))), MOST_STEPS)
 
 
 def without_empty_puts(steps: Sequence[Step]) -> list[Step]:

@@ -100,8 +100,9 @@ class Understanding:
             raise MisreadError("I could not follow the language model's reading either")
         if second.kind == first.kind and _meaning(second) == _meaning(first):
             return None
-        doubted = first.kind not in (K.UNKNOWN, second.kind)
-        if doubted and not reader.is_paraphrase(line, sentence, interrupt):
+        if first.guess and not self._model_first and _nouns(second) <= _nouns(first):
+            return None  # The model has found nothing that the grammar's own guess lacks.
+        if _displaces(first, second) and not reader.is_paraphrase(line, sentence, interrupt):
             return None
         return replace(second, guess=sentence)
 
@@ -132,6 +133,18 @@ def _meaning(intent: Intent) -> list[object]:
         )
         for frame in intent.frames
     ]
+
+
+def _displaces(first: Intent, second: Intent) -> bool:
+    """Whether the reading would take the place of something else, such as a lesson."""
+    if first.kind == K.OFF_TOPIC:
+        verbs = {word for frame in second.frames for word in frame.wording.split()}
+        return not verbs or not verbs <= set(words(first.utterance.text))
+    return first.kind not in (K.UNKNOWN, second.kind)
+
+
+def _nouns(intent: Intent) -> set[str]:
+    return {phrase.noun for frame in intent.frames for phrase in frame.phrases()}
 
 
 def _explained(first: Intent, error: Exception) -> Intent:
