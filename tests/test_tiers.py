@@ -74,15 +74,21 @@ def test_only_what_the_grammar_leaves_goes_to_the_model(tiers, server):
 
 def test_the_model_may_go_first_but_never_for_a_stop_a_yes_or_a_no(tiers, server):
     understanding = tiers(steps(PUT), first=True)
-    assert [read(understanding, line).kind for line in ("Stop!", "yes", "no")] == [
-        *("stop", "yes", "no")
-    ]
+    for line in ("stop", "yes", "no"):
+        assert read(understanding, line).kind == line
     assert server.requests == []
 
     assert read(understanding, "put the red block in the bowl").guess == ""  # They agree.
     assert read(understanding, "drop the red block by the bowl").guess == ""  # It lost the "by".
     assert read(understanding, "put the red block on the bowl").guess.endswith("in the bowl")
     assert len(server.requests) == 3
+
+
+def test_a_small_model_is_given_room_for_one_step_a_clause(tiers, server):
+    for line, most in [(HOUSED, 1), (f"{HOUSED}, and then {WANTED}", 2)]:
+        read(tiers(OTHER), line)
+        schema = server.requests[-1]["response_format"]["json_schema"]["schema"]
+        assert schema["properties"]["steps"]["maxItems"] == most
 
 
 def test_the_grammar_stands_in_for_a_first_model_that_fails(tiers):
@@ -113,6 +119,8 @@ def test_a_confirmed_line_needs_no_model(parser, tiers, server, tmp_path):
         (HOUSED.replace("best", "best not"), PUT, 'left out your "not"'),
         (f"no way {HOUSED}", PUT, 'left out your "no"'),
         (f"{HOUSED}, if it is empty", PUT, 'left out your "if"'),
+        (f"{HOUSED}, twice", PUT, 'left out "twice"'),
+        (f"{HOUSED}, sorry", ("put", "the block", "in the bowl"), 'left out "red"'),
         (f"{HOUSED}, or two", PUT, 'left out "two"'),
         (f"why is it that {HOUSED}", PUT, "a question for a command"),
     ],
@@ -129,7 +137,7 @@ def test_a_reading_that_strays_from_the_words_is_refused(server, line, step, com
         (f"if you don't mind, {HOUSED}", PUT),
         (f"I can't reach, so {HOUSED}", PUT),
         (f"the blue ball, no, {HOUSED}", PUT),
-        (HOUSED.replace("block", "blok"), PUT),
+        (HOUSED.replace("block", "blokc"), PUT),
         ("every block is due by the bowl", ("put", "all the blocks", "next to the bowl")),
     ],
 )
@@ -147,7 +155,10 @@ def test_a_new_verb_starts_a_lesson_unless_the_reading_is_a_paraphrase(tiers, se
 
 def test_the_robot_s_own_actions_are_offered(server):
     own = {"weigh": Primitive(parameters={"X": "thing"}, server="s", type="a/srv/B", says="x")}
-    server.answers, profile = [steps(("weigh", "the cup"))], PANDA.model_copy(update={"actions": own})
+    server.answers, profile = (
+        [steps(("weigh", "the cup"))],
+        PANDA.model_copy(update={"actions": own}),
+    )
     reader = Reader(server.client(), load_vocabulary(), profile)
     intent = read(Understanding(Parser(load_vocabulary(), own), None, reader), WANTED)
     assert [frame.verb for frame in intent.frames] == ["weigh"]

@@ -22,7 +22,10 @@ def test_a_stop_is_not_held_up_by_a_model_that_hangs(graph):
             )
         ]
         model = {"llm_url": server.url, "llm_model": "stand-in", "llm_timeout": 3600.0}
-        node, intents = graph(NodeSpec("parser"), NodeSpec("memory"), parser=model).node, SimpleQueue()
+        node, intents = (
+            graph(NodeSpec("parser"), NodeSpec("memory"), parser=model).node,
+            SimpleQueue(),
+        )
         heard = node.create_subscription(msg.Intent, "intent", intents.put, QUEUED)
         lines = node.create_publisher(msg.Utterance, "utterance", QUEUED)
         eventually(lambda: lines.get_subscription_count() and heard.get_publisher_count())

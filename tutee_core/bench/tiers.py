@@ -72,7 +72,9 @@ def measure(data: Path, count: int | None = None) -> dict[str, object]:
 def _tiers() -> tuple[Understanding, Reader]:
     # The time that a slow machine takes is a figure here, and not a failure.
     if not (model := connect(ModelSettings(llm_timeout=WARMING_SECONDS))):
-        raise InputError("this needs a language model: run `tutee llm serve`, and set what it prints")
+        raise InputError(
+            "this needs a language model: run `tutee llm serve`, and set what it prints"
+        )
     vocabulary, profile = load_vocabulary(), load_profile("panda")
     reader = Reader(model, vocabulary, profile)
     try:

@@ -30,7 +30,7 @@ _SYNONYMS = {
         str.split,
         (
             "under underneath beneath below",
-            "beside next near by alongside adjacent close",
+            "beside next near by alongside adjacent",
             "all every each everything both",
             "except excluding besides apart",
             "forward forwards ahead straight",
@@ -44,17 +44,20 @@ _SYNONYMS = {
 _NEGATIONS = frozenset("not never no without avoid neither nor none nothing".split())
 _CONDITIONS = frozenset("if unless until till when whenever while otherwise provided".split())
 _DETAILS = frozenset(
-    "under behind between left right all except twice two three four five six seven eight nine"
-    " ten".split()
+    "under behind beside between front left right all except two three four five six seven eight"
+    " nine ten".split()
 )
 _MANNERS = re.compile(
     r"\b(?:why (?:do )?not(?: you)?|if (?:you (?:do|would) not mind|you (?:can|could|would|will|"
     r"please)|possible|it is (?:not too much|no) trouble)|when(?:ever)? you (?:can|get a chance|"
     r"have (?:a moment|a minute|a second|time)|are ready)|(?:i|we) (?:can|could) not|not you|"
-    r"right (?:now|away|here|there)|all right|i (?:have )?left|no rush|no hurry)\b"
+    r"right (?:now|away|here|there)|all right|i (?:have )?left|no rush|no hurry|"
+    r"by the way|next(?! to))\b"
 )
 """Turns of phrase whose "not", "if" or "right" bears on nothing that is to be done."""
-_CORRECTION = re.compile(r"(?:^|,) ?no\b|\b(?:i mean|sorry|actually|rather|make that)\b")
+_CORRECTION = re.compile(
+    r"(?:(?:^|, )no(?= ,| the )|\b(?:i mean|sorry|actually|or rather|make that)\b)(?=.* \w)"
+)
 _ASKING = re.compile(
     r"(?:(?:hey|so|robot|tutee|please|,) )*"
     r"(?:who|which|when|where|why|(?:what|how)(?! about)|is|are|was|were|does|did|should|has)\b"
@@ -92,25 +95,31 @@ def check_words(steps: Sequence[Step], line: str, names: Collection[str], every_
     """`names`, such as colours, may not be left out. With `every_noun`, no thing may."""
     text = _MANNERS.sub("", " ".join(words(line))).strip()
     read = _stems(word for step in steps for word in words(f"{step.what} {step.where}"))
-    said = _stems(text.split())
+    if len(steps) < 2 and "twice" in text.split() and "twice" not in read:
+        raise MisreadError('the language model left out "twice"')
     if _ASKING.match(text) and any(step.action not in QUESTIONS for step in steps):
         raise MisreadError("the language model took a question for a command")
     repaired = _check_nothing_added(read, _stems(words(line)))
-    for word in _CORRECTION.sub(" ", text).split():
-        if word in _CONDITIONS or (word in _NEGATIONS and not {word, "except"} & set(read)):
-            raise MisreadError(f'the language model left out your "{word}"')
+    _check_provisos(read, _CORRECTION.sub(" ", text).split())
+    kept = {*read, *repaired, *(word for step in steps for word in step.action.split())}
     # What comes before a correction may have been taken back.
-    meant = _stems(_CORRECTION.split(text)[-1].split()) if _CORRECTION.search(text) else said
-    verbs = {word for step in steps for word in step.action.split()}
-    for word in meant:
+    for word in _stems(_CORRECTION.split(text)[-1].split()):
         matters = word in _DETAILS or word in names or word[0].isdigit()
-        if (matters or (every_noun and _is_thing(word))) and word not in (*read, *repaired, *verbs):
+        if word not in kept and (matters or (every_noun and _is_thing(word))):
             raise MisreadError(f'the language model left out "{word[:30]}"')
+
+
+def _check_provisos(read: list[str], said: list[str]) -> None:
+    """A step has no room for a condition, and holds a negation only as an exception."""
+    negations = [word for word in said if word in _NEGATIONS]
+    lost = negations[sum(word in _NEGATIONS or word == "except" for word in read) :]
+    if lost := lost + [word for word in said if word in _CONDITIONS]:
+        raise MisreadError(f'the language model left out your "{lost[0]}"')
 
 
 def _check_nothing_added(read: list[str], said: list[str]) -> list[str]:
     """Return the words that were taken to be misheard. One that names a thing never is."""
-    spare = [word for word in said if word not in (*read, *_FREE) and not _is_thing(word)]
+    spare = [word for word in said if word not in (*read, *_FREE) and not _may_be_thing(word)]
     repaired = []
     for word in (word for word in read if word not in said and word not in _FREE):
         if not (heard := [other for other in spare if len(other) > 2 and is_near(other, word)]):
@@ -125,9 +134,13 @@ def _goes_under(step: Step) -> bool:
     )
 
 
+def _may_be_thing(word: str) -> bool:
+    return bool(wordnet.lemmas(word, wordnet.NOUN)) and wordnet.is_concrete(word)
+
+
 def _is_thing(word: str) -> bool:
-    usually_a_noun = wordnet.weight(word, wordnet.NOUN) >= wordnet.weight(word, wordnet.VERB)
-    return len(word) > 2 and word not in _FREE and usually_a_noun and wordnet.is_concrete(word)
+    usually_a_noun = wordnet.weight(word, wordnet.NOUN) > wordnet.weight(word, wordnet.VERB)
+    return len(word) > 2 and word not in _FREE and usually_a_noun and _may_be_thing(word)
 
 
 def _stems(said: Iterable[str]) -> list[str]:
