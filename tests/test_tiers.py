@@ -257,7 +257,7 @@ def test_a_place_step_with_no_real_target_never_becomes_a_put(tiers, target, fir
 
 def test_with_a_place_step_to_nowhere_it_only_picks_or_asks_where(robot, server):
     server.answers = [steps(("put", "the cup", "somewhere")), steps(PICK, ("put", "the cup", None))]
-    robot.user_says(f"{WANTED} today")
+    robot.user_says("purloin the cup")
     reply = robot.user_says("yes")
     assert (reply.waits_for, reply.actions) == ("detail", [])
     robot.user_says("never mind")
