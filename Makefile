@@ -7,7 +7,7 @@ BOOTSTRAP := $(WITH_ROS) PYTHON='$(PYTHON)' sh tools/python.sh -m tools.bootstra
 VENV_PYTHON := $(WITH_ROS) exec .venv/bin/python -P
 
 MAKEFLAGS += --no-print-directory
-.PHONY: setup deps run test lint acceptance bench
+.PHONY: setup deps run test lint acceptance bench bench-data
 
 setup:
 	@$(BOOTSTRAP)
@@ -31,12 +31,23 @@ lint: setup
 
 # These scenarios are not part of the repository.
 ACCEPTANCE ?= ../shared/acceptance
+SCENARIOS ?= basics language
 acceptance: setup
 	@[ -d $(ACCEPTANCE) ] || { echo 'Skipped: there are no scenarios in $(ACCEPTANCE).'; exit; }; \
-	$(VENV_PYTHON) $(ACCEPTANCE)/play.py $(ACCEPTANCE)/basics.yaml $(ARGS)
+	for name in $(SCENARIOS); do \
+	  ($(VENV_PYTHON) $(ACCEPTANCE)/play.py $(ACCEPTANCE)/$$name.yaml $(ARGS)) || exit; \
+	done
 
 bench: setup
 	.venv/bin/tutee bench tabletop $(ARGS)
 	.venv/bin/tutee bench tabletop --robot ur5e $(ARGS)
 	.venv/bin/tutee bench latency $(ARGS)
 	.venv/bin/tutee bench stop $(ARGS)
+	.venv/bin/tutee bench dialogue $(ARGS)
+
+# These read public data sets, which are not part of the repository either.
+DATA ?= ../shared/data
+bench-data: setup
+	.venv/bin/tutee bench huric --data $(DATA)/huric $(ARGS)
+	.venv/bin/tutee bench offtopic --data $(DATA)/clinc_oos $(ARGS)
+	.venv/bin/tutee bench speech --data $(DATA)/picovoice_speech $(ARGS)

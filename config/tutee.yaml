@@ -8,10 +8,21 @@
 /**/intake:
   ros__parameters:
     max_length: 1000  # Characters in a line. A longer one is refused.
+    audio: ""  # microphone, microphone:NAME or a topic. docs/speech.md describes these six.
+    audio_format: S16LE 16000 1
+    speech_model: openai/whisper-base
+    vocabulary: ""
+    wake_word: ""
+    voice: ""  # espeak-ng, or a Piper voice's name or file.
 
 /**/parser:
   ros__parameters:
-    vocabulary: ""  # A file like vocabulary.yaml. Give dialogue and perception the same one.
+    vocabulary: ""  # A file like vocabulary.yaml. Give every node the same one.
+    llm_model: ""  # Empty for TUTEE_LLM_MODEL. With neither, no language model is used.
+    llm_url: ""  # Empty for OPENAI_BASE_URL, or else OpenAI's. A key goes in OPENAI_API_KEY.
+    llm_timeout: 30.0  # Seconds for one question, retries included.
+    llm_context: 4096  # Tokens that the server holds. Prompts are made to fit.
+    llm_first: false  # Ask the model before the grammar.
 
 /**/dialogue:
   ros__parameters:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from tutee import msg
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.llm.ordering import Ordering
-from tutee_core.llm.tiers import TierSettings, load_understanding
+from tutee_core.llm.tiers import load_understanding
 from tutee_core.messages import Utterance
+from tutee_core.settings import ParserSettings
 from tutee_nodes.base import QUEUED, TuteeNode
 from tutee_nodes.clients import MemoryClient
 from tutee_nodes.convert import from_ros, intent_to_ros
@@ -15,7 +16,7 @@ from tutee_nodes.convert import from_ros, intent_to_ros
 class ParserNode(TuteeNode):
     def __init__(self) -> None:
         super().__init__("parser")
-        self._understanding = load_understanding(self.settings(TierSettings), MemoryClient(self))
+        self._understanding = load_understanding(self.settings(ParserSettings), MemoryClient(self))
         self._ordering = Ordering(self._understanding, self._publish)
         self._intents = self.create_publisher(msg.Intent, "intent", QUEUED)
         self.create_subscription(msg.Utterance, "utterance", self._on_utterance, QUEUED)

@@ -4,8 +4,9 @@ import os
 
 import pytest
 
-from tutee_core.llm.tiers import TierSettings, load_understanding
+from tutee_core.llm.tiers import load_understanding
 from tutee_core.messages import Utterance
+from tutee_core.settings import ParserSettings
 
 pytestmark = pytest.mark.skipif(
     not os.getenv("TUTEE_LLM_MODEL"), reason="TUTEE_LLM_MODEL is not set; see `tutee llm serve`"
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.fixture(scope="module")
 def tiers():
-    return load_understanding(TierSettings(llm_timeout=300))
+    return load_understanding(ParserSettings(llm_timeout=300))
 
 
 def test_it_reads_a_request_that_the_grammar_does_not(tiers):

@@ -9,6 +9,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from tutee_core.errors import suggest
 from tutee_core.files import Document, Section
+from tutee_core.llm.settings import ModelSettings
 
 
 class Settings(Section):
@@ -19,21 +20,20 @@ class RobotSettings(Settings):
     robot: Annotated[str, Field(min_length=1)] = "panda"
 
 
-class IntakeSettings(RobotSettings):
-    max_length: Annotated[int, Field(ge=20, le=10_000)] = 1000
-    audio: str = ""
-    audio_format: str = "S16LE 16000 1"
-    speech_model: Annotated[str, Field(min_length=1)] = "openai/whisper-base"
-    vocabulary: str = ""
-    wake_word: str = ""
-    voice: str = ""
-
-
 class VocabularySettings(RobotSettings):
     vocabulary: str = ""
 
 
-class ParserSettings(VocabularySettings):
+class IntakeSettings(VocabularySettings):
+    max_length: Annotated[int, Field(ge=20, le=10_000)] = 1000
+    audio: str = ""
+    audio_format: str = "S16LE 16000 1"
+    speech_model: Annotated[str, Field(min_length=1)] = "openai/whisper-base"
+    wake_word: str = ""
+    voice: str = ""
+
+
+class ParserSettings(VocabularySettings, ModelSettings):
     pass
 
 

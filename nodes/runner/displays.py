@@ -7,9 +7,12 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from tutee_core.messages import Event, EventKind, Status
 from tutee_nodes.runner.link import LONGEST_LINE, Link
+
+PICTURED = "the numbers are drawn in"
 
 
 def piped_lines() -> Iterator[str]:
@@ -34,11 +37,14 @@ class JsonDisplay:
     def overheard(self, line: str) -> None:
         self._write("heard", {"text": line})
 
+    def pictured(self, path: Path) -> None:
+        self._write("picture", {"path": str(path)})
+
     def show(self, event: Event) -> None:
         fields: dict[str, object]
         match event.kind:
             case EventKind.SAID:
-                fields = {"text": event.text}
+                fields = {"text": event.text, "act": event.name, "tone": event.status}
             case EventKind.ACTION:
                 fields = {"name": event.name, "status": event.status, "text": event.text}
             case EventKind.RESULT:
@@ -60,6 +66,9 @@ class TextDisplay:
 
     def overheard(self, line: str) -> None:
         """It is shown when it is taken, like a typed one."""
+
+    def pictured(self, path: Path) -> None:
+        self._write(f"       ({PICTURED} {path})")
 
     def show(self, event: Event) -> None:
         if event.kind == EventKind.SAID:

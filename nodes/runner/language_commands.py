@@ -54,14 +54,14 @@ def _serve(options: argparse.Namespace) -> None:
 
 def _parse(options: argparse.Namespace) -> None:
     from tutee_core.errors import InputError
-    from tutee_core.llm.tiers import TierSettings, load_understanding
+    from tutee_core.llm.tiers import load_understanding
     from tutee_core.memory.store import Store
     from tutee_core.messages import Utterance
-    from tutee_core.settings import IntakeSettings, read_parameter_file
+    from tutee_core.settings import IntakeSettings, ParserSettings, read_parameter_file
 
     given = read_parameter_file(options.params) if options.params else {}
     robot = {"robot": options.robot} if options.robot else {}
-    settings = TierSettings.model_validate(given.get("parser", {}) | robot)
+    settings = ParserSettings.model_validate(given.get("parser", {}) | robot)
     limit = IntakeSettings.model_validate(given.get("intake", {})).max_length
     if options.home and not Path(options.home).expanduser().is_dir():
         raise InputError(f"the home folder {options.home} does not exist")

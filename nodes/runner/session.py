@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -21,13 +22,14 @@ from tutee_nodes.main import BAD_INPUT
 from tutee_nodes.runner.displays import JsonDisplay, TextDisplay, piped_lines
 from tutee_nodes.runner.isolation import PrivateDomain
 from tutee_nodes.runner.link import Link
+from tutee_nodes.runner.pictures import save_choice_pictures
 from tutee_nodes.runner.processes import Parameters, Processes
 
 if TYPE_CHECKING:
     from tutee_core.speech.replay import Replay
 
-Inbox = SimpleQueue[Event | str | Utterance | int | None]
-"""The robot's events, typed lines, spoken lines and the ids of stops; None when the typing ends."""
+Inbox = SimpleQueue[Event | str | Utterance | int | Path | None]
+"""Events, typed lines, spoken lines, stops' ids and saved pictures; None when the typing ends."""
 BREATH, LONGEST_REPLY = 1.0, 90.0
 """Seconds for intake to report that it is speaking, and to finish."""
 
@@ -118,6 +120,7 @@ def _converse(
             stack.callback((terminal := Terminal()).close)
             display, lines, endless = terminal, terminal.lines(), False
         link.overhear(inbox.put, inbox.put)
+        stack.enter_context(save_choice_pictures(link.node, inbox.put))
         threading.Thread(target=_read, args=(lines, inbox), daemon=True).start()
         turns, more, replay = Turns(link, display), True, speech.replay
         while (not replay.finished if replay else more) or not speech.users_turn(turns, link):
@@ -136,6 +139,8 @@ def _converse(
                         turns.spoken(utterance)
                     case int() as halt:
                         turns.halted(halt)
+                    case Path() as picture:
+                        display.pictured(picture)
                     case None:
                         more = endless
         turns.ended()

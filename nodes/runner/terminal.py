@@ -7,6 +7,7 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from prompt_toolkit import PromptSession, print_formatted_text
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -15,7 +16,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 
 from tutee_core.messages import Event, EventKind, Status
-from tutee_nodes.runner.displays import printable
+from tutee_nodes.runner.displays import PICTURED, printable
 
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 HINTS = {
@@ -65,6 +66,9 @@ class Terminal:
 
     def overheard(self, line: str) -> None:
         self._print(("class:you", "  you: "), ("", printable(line)))
+
+    def pictured(self, path: Path) -> None:
+        self._print(("class:action", f"       {PICTURED} {path.as_uri()}"))
 
     def show(self, event: Event) -> None:
         if event.kind == EventKind.WAITING:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from pathlib import Path
 from typing import Protocol
 
 from tutee_core.errors import RequestError
@@ -23,6 +24,9 @@ class Display(Protocol):
 
     def overheard(self, line: str) -> None:
         """The line that is about to be taken was spoken."""
+
+    def pictured(self, path: Path) -> None:
+        """The objects of a question have been numbered in this file."""
 
     def show(self, event: Event) -> None: ...
 

@@ -15,7 +15,6 @@ from tutee_core.llm.checks import LimitError, MisreadError
 from tutee_core.llm.client import connect
 from tutee_core.llm.endpoint import ModelError
 from tutee_core.llm.reader import Reader
-from tutee_core.llm.settings import ModelSettings
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import NoteKind, Utterance
 from tutee_core.robots.profile import load_profile
@@ -27,10 +26,6 @@ _ANSWERS = (K.STOP, K.YES, K.NO, K.CANCEL, K.RESUME, K.FRAGMENT)
 """These belong to the dialogue, of which a model is told nothing."""
 _REJECTED = (K.UNKNOWN, K.OFF_TOPIC, K.TASK)
 _log = logging.getLogger(__name__)
-
-
-class TierSettings(ParserSettings, ModelSettings):
-    pass
 
 
 class Understanding:
@@ -110,7 +105,7 @@ class Understanding:
         return replace(self.first(replace(utterance, text=sentence)), utterance=utterance)
 
 
-def load_understanding(settings: TierSettings, memory: Memory | None = None) -> Understanding:
+def load_understanding(settings: ParserSettings, memory: Memory | None = None) -> Understanding:
     """With the model that the parameters or the environment name, if any."""
     vocabulary, profile = load_vocabulary(settings.vocabulary), load_profile(settings.robot)
     model = connect(settings)
