@@ -17,7 +17,7 @@
 
 /**/parser:
   ros__parameters:
-    vocabulary: ""  # A file like vocabulary.yaml. Give every node the same one.
+    vocabulary: ""  # A name in vocabularies/, or such a file. Give every node the same one.
     llm_model: ""  # Empty for TUTEE_LLM_MODEL. With neither, no language model is used.
     llm_url: ""  # Empty for OPENAI_BASE_URL, or else OpenAI's. A key goes in OPENAI_API_KEY.
     llm_timeout: 30.0  # Seconds for one question, retries included.

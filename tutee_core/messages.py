@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 TABLE = "table"
+OWN_IDEA = "anticipation"
+"""The source of an episode that nobody asked for."""
 LOOK = "look"
 """The step that takes a camera on the wrist to one of the profile's views, counted from 0."""
 
@@ -46,6 +48,7 @@ class Code(StrEnum):
     CAMERA = "camera"
     CONTROLLER = "controller"
     TIMEOUT = "timeout"
+    VETOED = "vetoed"
     STORAGE = "storage"
     INTERNAL = "internal"
 
@@ -76,6 +79,10 @@ class Literal:
         return f"{'not ' if self.negated else ''}{self.name}({', '.join(self.args)})"
 
 
+def opposite(literal: Literal) -> Literal:
+    return Literal(literal.name, literal.args, not literal.negated)
+
+
 def fact(name: str, *args: str) -> Literal:
     return Literal(name, args)
 
@@ -90,6 +97,10 @@ class Shape:
     level: bool = True
 
 
+NO_SHAPE = Shape((), (), 0.0, 0.0, 0.0)
+"""Of a thing in a world without physics."""
+
+
 @dataclass(frozen=True)
 class Match:
     word: str
@@ -101,13 +112,13 @@ class Thing:
     id: str
     noun: str
     colour: str
-    shape: Shape
+    shape: Shape = NO_SHAPE
     visible: bool = True
     matches: tuple[Match, ...] = ()
 
     @property
     def name(self) -> str:
-        return f"{self.colour} {self.noun}"
+        return f"{self.colour} {self.noun}".strip()
 
 
 @dataclass(frozen=True)
@@ -130,9 +141,11 @@ class LookRequest(Words):
 class Sighting:
     stamp: float
     things: tuple[Thing, ...]
-    table: float
-    gap: float
+    table: float = 0.0
+    gap: float = 0.0
     scene: tuple[float, ...] = ()
+    facts: tuple[Literal, ...] = ()
+    settled: tuple[Literal, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -214,6 +227,8 @@ class Episode:
     outcome: Outcome
     steps: tuple[Literal, ...] = ()
     scene: tuple[float, ...] = ()
+    goal: tuple[Literal, ...] = ()
+    time_ns: int = 0
 
 
 class NoteKind(StrEnum):
@@ -222,6 +237,8 @@ class NoteKind(StrEnum):
     SEEN = "seen"
     TOLD = "told"
     LANDMARK = "landmark"
+    KEPT = "kept"
+    SETTING = "setting"
 
 
 @dataclass(frozen=True)

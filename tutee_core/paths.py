@@ -12,6 +12,12 @@ def config_dir() -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent / "config"
 
 
+def shipped_or_file(folder: str, name: str) -> Path:
+    """A file of that folder in `config`, by its plain name. Any other name is a path."""
+    shipped = config_dir() / folder / f"{name}.yaml"
+    return shipped if name.isidentifier() and shipped.is_file() else Path(name)
+
+
 def cache_dir() -> Path:
     """For what can be made again."""
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tutee"

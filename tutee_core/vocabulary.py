@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from tutee_core.files import Section, Versioned
-from tutee_core.paths import config_dir
+from tutee_core.paths import shipped_or_file
 
 
 class Entry(Section):
@@ -28,8 +27,8 @@ class Vocabulary(Versioned):
 
 
 def load_vocabulary(path: str = "") -> Vocabulary:
-    """The vocabulary in a file, or the shipped one for an empty path."""
-    return Vocabulary.load(Path(path) if path else config_dir() / "vocabulary.yaml", "vocabulary")
+    """A shipped vocabulary by its name, or the one in a file. By default, the tabletop's."""
+    return Vocabulary.load(shipped_or_file("vocabularies", path or "tabletop"), "vocabulary")
 
 
 def headwords(word: str, entries: dict[str, Entry]) -> list[str]:

@@ -4,6 +4,8 @@ string ALIAS="alias"            # A name, and the words that it stands for.
 string SEEN="seen"              # A small thing, and where it was last seen.
 string TOLD="told"              # A thing, and where someone said that it is.
 string LANDMARK="landmark"      # A large thing, and where it stands.
+string KEPT="kept"              # A kind of thing and a place, and how often one was found there.
+string SETTING="setting"        # Something that the user has switched on or off.
 
 string kind
 string subject

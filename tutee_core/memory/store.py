@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from tutee_core.errors import InputError, failure
-from tutee_core.messages import Code, Episode, Note, NoteKind, Outcome, Status, fact
+from tutee_core.messages import Code, Episode, Literal, Note, NoteKind, Outcome, Status, fact
 from tutee_core.paths import default_home
 
 APPLICATION_ID = int.from_bytes(b"Tute")
@@ -36,6 +36,8 @@ MIGRATIONS = (
         time_ns INTEGER NOT NULL,
         PRIMARY KEY (kind, subject)
     )""",
+    """ALTER TABLE episode ADD COLUMN goal TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE episode ADD COLUMN time_ns INTEGER NOT NULL DEFAULT 0""",
 )
 
 
@@ -66,9 +68,11 @@ class Store:
             outcome.code,
             outcome.reason,
         )
+        goal = json.dumps([[part.name, part.args, part.negated] for part in episode.goal])
         with self._transaction():
             self._db.execute(
-                "INSERT INTO episode VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, steps, scene)
+                "INSERT INTO episode VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*row, steps, scene, goal, episode.time_ns),
             )
 
     def recall(self, limit: int) -> list[Episode]:
@@ -85,8 +89,10 @@ class Store:
                 Outcome(Status(status), Code(code), reason),
                 tuple(fact(*step) for step in json.loads(steps)),
                 tuple(np.frombuffer(scene, "<f2").tolist()),
+                tuple(Literal(name, tuple(args), no) for name, args, no in json.loads(goal)),
+                time_ns,
             )
-            for _, heard, text, source, status, code, reason, steps, scene in rows
+            for _, heard, text, source, status, code, reason, steps, scene, goal, time_ns in rows
         ]
 
     def write_notes(self, notes: Sequence[Note]) -> None:

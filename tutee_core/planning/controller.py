@@ -9,7 +9,7 @@ from typing import Protocol
 
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code, Literal
-from tutee_core.planning.domain import is_variable
+from tutee_core.planning.domain import bind, is_variable, match
 from tutee_core.planning.tasks import Condition, Kind, Task
 
 END = -1
@@ -141,7 +141,7 @@ def run(controller: Controller, world: World) -> None:
         state, passed = controller.states[at], True
         if state.op is Op.CHOOSE:
             bindings.pop(state.name, None)
-        literals = tuple(_bind(literal, bindings) for literal in state.literals)
+        literals = tuple(bind(literal, bindings) for literal in state.literals)
         match state.op:
             case Op.ACHIEVE:
                 world.achieve(literals)
@@ -152,7 +152,7 @@ def run(controller: Controller, world: World) -> None:
             case Op.TEST:
                 passed = holds(literals, world.facts())
             case Op.CHOOSE:
-                values = {found[state.name] for found in _solutions(literals, world.facts(), {})}
+                values = {found[state.name] for found in solutions(literals, world.facts(), {})}
                 if passed := bool(left := values - served.setdefault(at, set())):
                     bindings[state.name] = min(left)
                     served[at].add(min(left))
@@ -165,37 +165,21 @@ def run(controller: Controller, world: World) -> None:
 
 
 def holds(condition: Condition, facts: Collection[Literal]) -> bool:
-    return next(_solutions(condition, facts, {}), None) is not None
+    return next(solutions(condition, facts, {}), None) is not None
 
 
-def _bind(literal: Literal, bindings: Bindings) -> Literal:
-    return Literal(
-        literal.name, tuple(bindings.get(arg, arg) for arg in literal.args), literal.negated
-    )
-
-
-def _solutions(
+def solutions(
     condition: Condition, facts: Collection[Literal], bindings: Bindings
 ) -> Iterator[Bindings]:
     if not condition:
         yield bindings
         return
     first, *rest = sorted(condition, key=lambda literal: literal.negated)
-    pattern = _bind(first, bindings)
-    matches = (found for fact in facts if (found := _match(pattern, fact)) is not None)
+    pattern = bind(first, bindings)
+    matches = (found for fact in facts if (found := match(pattern, fact)) is not None)
     if first.negated:
         if next(matches, None) is None:
-            yield from _solutions(tuple(rest), facts, bindings)
+            yield from solutions(tuple(rest), facts, bindings)
     else:
         for found in matches:
-            yield from _solutions(tuple(rest), facts, bindings | found)
-
-
-def _match(pattern: Literal, fact: Literal) -> Bindings | None:
-    if pattern.name != fact.name or len(pattern.args) != len(fact.args):
-        return None
-    found: Bindings = {}
-    for term, value in zip(pattern.args, fact.args, strict=True):
-        if (found.setdefault(term, value) if is_variable(term) else term) != value:
-            return None
-    return found
+            yield from solutions(tuple(rest), facts, bindings | found)

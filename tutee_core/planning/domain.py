@@ -14,9 +14,11 @@ from pydantic import StringConstraints
 from tutee_core.errors import suggest
 from tutee_core.files import Document, Location, Section, Versioned
 from tutee_core.messages import LOOK, Literal
-from tutee_core.paths import config_dir
+from tutee_core.paths import shipped_or_file
 
 EQUAL = "="
+ROLES = THEME, PLACE, RECIPIENT, TOOL = "?X", "?P", "?U", "?T"
+"""The variables of a command, which stand for the parts of its sentence."""
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 Variable = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Za-z0-9]*$")]
 Signatures = dict[Name, tuple[Name, ...]]
@@ -26,6 +28,8 @@ Naming = Callable[[str], str]
 _TERM = r"[A-Za-z][A-Za-z0-9_]*"
 _ATOM = re.compile(rf"(not\s+)?([a-z][a-z0-9_]*)(?:\(\s*({_TERM}(?:\s*,\s*{_TERM})*)\s*\))?")
 _COMPARISON = re.compile(rf"({_TERM})\s*(!?=)\s*({_TERM})")
+_THE_YOU = re.compile(r"\bthe you\b( is\b| has\b|)")
+_AGREEING = {" is": " are", " has": " have", "": ""}
 
 
 class ActionText(Section):
@@ -36,6 +40,7 @@ class ActionText(Section):
     causes: tuple[str, ...] = ()
     impossible: dict[str, str] = {}
     avoid: tuple[str, ...] = ()
+    irreversible: bool = False
 
 
 class _DomainText(Versioned):
@@ -45,8 +50,15 @@ class _DomainText(Versioned):
     defined: Signatures = {}
     links: tuple[Name, ...] = ()
     location: tuple[Name, ...] = ()
+    details: tuple[Name, ...] = ()
     constraints: tuple[str, ...] = ()
+    defaults: tuple[str, ...] = ()
     actions: dict[Name, ActionText]
+    events: dict[Name, ActionText] = {}
+    tells: dict[str, str] = {}
+    needs: dict[str, str] = {}
+    commands: dict[str, dict[str, str]] = {}
+    qualities: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -74,10 +86,20 @@ class Action:
     verbs: tuple[str, ...]
     offers: tuple[tuple[str, str], ...]
     """A parameter, and in words what the action can do with an object there."""
+    irreversible: bool
+
+
+@dataclass(frozen=True)
+class Command:
+    """What a verb asks for, when the sentence's parts are of the sorts in `when`."""
+
+    goal: Body
+    when: Body
+    says: str
 
 
 def did(action: str) -> str:
-    """The fluent that a robot's own action makes true, so that doing it can be a goal."""
+    """The fluent that an action makes true, so that doing it can be a goal."""
     return f"did_{action}"
 
 
@@ -89,9 +111,25 @@ def variables(*literals: Literal) -> list[str]:
     return sorted({term for literal in literals for term in literal.args if is_variable(term)})
 
 
+def match(pattern: Literal, literal: Literal) -> dict[str, str] | None:
+    """The values that make the pattern's atom the literal's, if any do."""
+    if pattern.name != literal.name or len(pattern.args) != len(literal.args):
+        return None
+    values: dict[str, str] = {}
+    for term, value in zip(pattern.args, literal.args, strict=True):
+        if (values.setdefault(term, value) if is_variable(term) else term) != value:
+            return None
+    return values
+
+
+def bind(literal: Literal, values: Mapping[str, str]) -> Literal:
+    return Literal(literal.name, tuple(values.get(a, a) for a in literal.args), literal.negated)
+
+
 def fill(text: str, values: dict[str, str], name: Naming) -> str:
     """Put names in a template's gaps. `values` maps variables to what they stand for."""
-    return text.format_map({variable[1:]: name(value) for variable, value in values.items()})
+    filled = text.format_map({variable[1:]: name(value) for variable, value in values.items()})
+    return _THE_YOU.sub(lambda found: f"you{_AGREEING[found[1]]}", filled)
 
 
 class Domain:
@@ -109,7 +147,37 @@ class Domain:
             self._law(law, ("constraints", i), {**self.fluents, **self.defined})
             for i, law in enumerate(text.constraints)
         )
+        for group in ("links", "location", "details"):
+            for index, name in enumerate(getattr(text, group)):
+                if name not in self.signatures:
+                    hint = suggest(name, self.signatures)
+                    raise self._document.error((group, index), f"unknown name '{name}'; {hint}")
+        self.details = text.details
+        self.defaults = tuple(
+            self._law(law, ("defaults", i), self.fluents) for i, law in enumerate(text.defaults)
+        )
         self.actions = {name: self._action(name, action) for name, action in text.actions.items()}
+        self.events = {
+            name: self._action(name, event, "events") for name, event in text.events.items()
+        }
+        asked = " ".join(goal for goals in text.commands.values() for goal in goals)
+        for name in self.actions:
+            if re.search(rf"\b{did(name)}\b", asked):
+                self._mark(name)
+        self._tells = [self._wording(key, words) for key, words in text.tells.items()]
+        self.needs = tuple(
+            Law(self._literal(goal, ("needs", goal)), self._body(means, ("needs", goal)))
+            for goal, means in text.needs.items()
+        )
+        self.commands = {
+            verb: tuple(self._command(verb, *one) for one in goals.items())
+            for verb, goals in text.commands.items()
+        }
+        self.qualities = {
+            word.strip(): self._literal(literal, ("qualities", listed))
+            for listed, literal in text.qualities.items()
+            for word in listed.split(",")
+        }
 
     def extend(
         self,
@@ -125,24 +193,51 @@ class Domain:
         ):
             for name in set(names).intersection(taken):
                 raise document.error((group, name), "Tutee uses this name itself")
-        marks = {did(name): tuple(action.parameters.values()) for name, action in actions.items()}
-        self.fluents = {**self.fluents, **fluents, **marks}
+        self.fluents = {**self.fluents, **fluents}
         self.signatures |= self.fluents
         for name, text in actions.items():
-            action = self._action(name, text)
-            mark = Law(Literal(did(name), action.head.args), ())
-            self.actions[name] = replace(action, causes=(*action.causes, mark))
+            self.actions[name] = self._action(name, text)
+            self._mark(name)
+
+    def tell(self, literal: Literal, name: Naming) -> str:
+        """A literal in words, if the description has any for it."""
+        for pattern, words in self._tells:
+            values = match(pattern, literal)
+            if values is not None and pattern.negated == literal.negated:
+                return fill(words, values, name)
+        return ""
 
     def describe(self, step: Literal, name: Naming) -> str:
-        action = self.actions[step.name]
+        """An action or an event in words."""
+        action = self.actions.get(step.name) or self.events[step.name]
         return fill(action.says, dict(zip(action.head.args, step.args, strict=True)), name)
 
-    def _action(self, name: str, text: ActionText) -> Action:
-        at, sorts = ("actions", name), tuple(text.parameters.values())
+    def _mark(self, name: str) -> None:
+        action = self.actions[name]
+        self.fluents = {**self.fluents, did(name): action.sorts}
+        self.signatures |= self.fluents
+        mark = Law(Literal(did(name), action.head.args), ())
+        self.actions[name] = replace(action, causes=(*action.causes, mark))
+
+    def _wording(self, text: str, words: str) -> tuple[Literal, str]:
+        pattern = self._literal(text, at := ("tells", text))
+        return pattern, self._template(words, at, pattern)
+
+    def _command(self, verb: str, text: str, says: str) -> Command:
+        at, (wanted, _, sorts) = ("commands", verb, text), text.partition(" if ")
+        goal, when = self._body(wanted, at), self._body(sorts, at) if sorts else ()
+        if strange := set(variables(*goal, *when)).difference(ROLES):
+            hint = suggest(min(strange)[1:], (role[1:] for role in ROLES))
+            raise self._document.error(at, f"'{min(strange)[1:]}' is no part of a sentence; {hint}")
+        return Command(goal, when, self._template(says, at, *goal, *when))
+
+    def _action(self, name: str, text: ActionText, group: str = "actions") -> Action:
+        at, sorts = (group, name), tuple(text.parameters.values())
         self._require_sorts(sorts, (*at, "parameters"))
         head = Literal(name, tuple(f"?{variable}" for variable in text.parameters))
         causes = [
-            self._law(law, (*at, "causes", i), self.fluents) for i, law in enumerate(text.causes)
+            self._law(law, (*at, "causes", i), self.fluents, head)
+            for i, law in enumerate(text.causes)
         ]
         impossible = []
         for condition, reason in text.impossible.items():
@@ -155,9 +250,8 @@ class Domain:
             (f"?{one}", self._template(offer, (*at, "offers", one), Literal(name, (f"?{one}",))))
             for one, offer in text.offers.items()
         )
-        return Action(
-            head, sorts, says, tuple(causes), tuple(impossible), tuple(avoid), text.verbs, offers
-        )
+        laws = tuple(causes), tuple(impossible), tuple(avoid)
+        return Action(head, sorts, says, *laws, text.verbs, offers, text.irreversible)
 
     def _require_sorts(self, sorts: tuple[str, ...], at: Location) -> None:
         for sort in sorts:
@@ -183,12 +277,16 @@ class Domain:
                 raise self._document.error(at, f"unknown variable '{gap}'; {suggest(gap, known)}")
         return text
 
-    def _law(self, text: str, at: Location, heads: dict[str, tuple[str, ...]]) -> Law:
+    def _law(
+        self, text: str, at: Location, heads: dict[str, tuple[str, ...]], *scope: Literal
+    ) -> Law:
         effect, _, condition = text.partition(" if ")
         head, *extra = self._body(effect, at)
         if extra or head.name not in heads or (head.negated and head.name in self.defined):
             raise self._document.error(at, f"'{effect}' is not one fluent that a law can change")
-        return Law(head, self._body(condition, at) if condition else ())
+        body = self._body(condition, at) if condition else ()
+        self._require_bound(at, head, *body, *scope)
+        return Law(head, body)
 
     def _body(self, text: str, at: Location) -> Body:
         return tuple(self._literal(part.strip(), at) for part in _conjuncts(text))
@@ -218,5 +316,10 @@ def _conjuncts(text: str) -> Iterator[str]:
     yield from re.split(r",(?![^()]*\))", text)
 
 
+def load_domain(name: str) -> Domain:
+    """A shipped description by its name, or the one in a file."""
+    return Domain(shipped_or_file("domains", name))
+
+
 def tabletop() -> Domain:
-    return Domain(config_dir() / "domains/tabletop.yaml")
+    return load_domain("tabletop")
