@@ -1,8 +1,7 @@
-# Where things are usually kept in a home, for when the robot has neither seen one nor been told.
-# Model-written. Each name is as it reads before "is usually kept" or "are usually kept".
+# What the robot takes for granted about a home, until it has seen or been told better. Model-written.
 version: 1
 
-kept:
+kept:  # Each name is as it reads before "is usually kept" or "are usually kept".
   in the fridge: [milk, butter, cheese, eggs, yoghurt, yogurt, juice, beer, soda, meat, ham,
     lettuce, carrots, tomatoes, vegetables, leftovers, ketchup]
   in the freezer: [ice, ice cream]
@@ -23,3 +22,27 @@ kept:
   in the toy box: [toys, blocks, balls, dolls]
   in the toolbox: [tools, hammers, screwdrivers, pliers, wrenches, screws, tape]
   in the cleaning cupboard: [brooms, mops, buckets, vacuum cleaners]
+
+rooms:
+  kitchen: [fridge, freezer, microwave, stove, oven, counter, cupboard, cabinet, drawer, pantry, sink,
+    bin, coffee maker, kettle, dishwasher, fruit bowl]
+  living room: [sofa, coffee table, bookshelf, television, lamp, plant, armchair]
+  bedroom: [bed, wardrobe, nightstand, dresser]
+  bathroom: [bath, shower, toilet, medicine cabinet, washing machine]
+  study: [desk, bookshelf]
+
+# Things that serve one purpose may stand in for each other. WordNet adds their kinds.
+purposes:
+  drink, beverage: [beverage, juice, water, coffee, tea, milk, soda]
+  eat, food, snack: [solid food, foodstuff, bread, cereal, cornflakes, cutlets, egg, cheese, apple,
+    banana, orange, sandwich]
+  fruit: [edible fruit, apple, banana, orange]
+  read: [book, newspaper, magazine]
+  write: [pen, pencil, marker]
+  wear, clothing, clothes: [clothing, shirt]
+  drink container: [can, bottle, mug, cup, glass, flask]
+  dish, crockery: [plate, bowl, tray, saucer, platter]
+  cutlery: [fork, spoon]
+  toy: [block, ball, doll]
+  bedding: [blanket, pillow, duvet]
+  cloth: [towel, sponge, napkin, tissue]

@@ -1,4 +1,4 @@
-"""Where things are usually kept."""
+"""Where things are usually kept, and what they are for."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ from tutee_core.vocabulary import Vocabulary
 class Commonsense(Versioned):
     kept: dict[str, tuple[str, ...]]
     """From a place, as in "in the fridge", to the things that are kept there."""
+    rooms: dict[str, tuple[str, ...]]
+    """From a room to the furniture that it usually has."""
+    purposes: dict[str, tuple[str, ...]]
+    """From the words for a purpose to the things that serve it."""
 
     def usual_place(self, asked: Name, vocabulary: Vocabulary) -> str:
         """A sentence about the closest entry: "toilet paper" before "paper". Empty for none."""

@@ -35,12 +35,13 @@ _TRAVELLING = frozenset({"go", "enter", "turn"})
 _PHRASAL = {
     ("take", "out"): "remove",
     ("take", "away"): "put",
+    ("take", "back"): "return",
     ("put", "down"): "release",
     ("move", "down"): "release",
     ("put", "back"): "return",
     ("move", "back"): "return",
 }
-_WITH_A_TOOL = frozenset("break slice clean fill freeze open close toggle pour scan".split())
+_WITH_A_TOOL = frozenset("break slice clean fill freeze heat open close toggle pour scan".split())
 
 
 class ClauseReader:

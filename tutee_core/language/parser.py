@@ -75,7 +75,7 @@ class Parser:
             )
         if len(tokens) > MAX_WORDS:
             raise UnreadableError(f"that line is too long; my limit is {MAX_WORDS} words")
-        if is_stop(utterance.text) and (len(tokens) < 3 or STOP_WORDS.isdisjoint(tokens)):
+        if is_stop(utterance.text) and (len(tokens) < 2 or STOP_WORDS.isdisjoint(tokens)):
             return Meaning(IntentKind.STOP)
         try:
             meaning = self._sentences.meaning(self._read(tokens))
@@ -184,6 +184,8 @@ def _stops_something_else(meaning: Meaning, text: str) -> bool:
     """As "stop the tap" and "freeze the coffee" do. Intake has halted the robot all the same."""
     if meaning.kind != IntentKind.COMMAND or meaning.doubtful:
         return False
+    if [frame.verb for frame in meaning.frames] == ["anticipate"]:
+        return True
     stops = [frame for frame in meaning.frames if frame.wording in STOP_WORDS and not frame.negated]
     themes = (theme for frame in stops for theme in frame.themes)
     nouns = [one.noun * one.text.startswith(("the ", "my ", "that ", "this ")) for one in themes]

@@ -53,7 +53,9 @@ class SentenceReader:
         if question := line.first("question"):
             asked = self._question(question)
             if all(frame.verb in STATEMENTS for frame in frames):
-                return Meaning(IntentKind.QUESTION, (asked,), doubtful=doubtful)
+                deed = question.first("clause")
+                about = self._clauses.frames(deed) if deed else []
+                return Meaning(IntentKind.QUESTION, (asked, *about), doubtful=doubtful)
             if question is not parts[0] or asked.verb not in ("where", "exists"):
                 raise UnreadableError("I take a question and a command one at a time")
             frames = (Frame("at", asked.themes), *frames)  # As in "do you see the can? Grab it".

@@ -10,6 +10,7 @@ _SENSES = {  # Each known verb's senses in WordNet, as a word and the sense's ra
     "slice": (("cut", 1),),
     "clean": (("clean", 1), ("wash", 1), ("wash", 3)),
     "freeze": (("cool", 1),),
+    "heat": (("heat", 1),),
     "pour": (("pour", 1), ("spill", 1), ("spill", 3)),
     "inspect": (("inspect", 1), ("examine", 2)),
     "find": (("search", 1),),

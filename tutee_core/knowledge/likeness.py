@@ -1,0 +1,104 @@
+"""How well a word names a thing, and how alike two kinds of thing are, without a camera."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutee_core.knowledge.commonsense import load_commonsense
+from tutee_core.language import wordnet
+from tutee_core.language.embeddings import SentenceEncoder
+from tutee_core.messages import Thing
+from tutee_core.vocabulary import Vocabulary, headwords
+
+EXACT, LISTED, HEAD, KIND, SYNONYM = 1.0, 0.9, 0.8, 0.7, 0.6
+"""Fits: its own noun; another in the vocabulary; "table" for a coffee table; "drink" for juice."""
+_MADE_OR_EATEN = (6, 13)
+"""WordNet's files of artefacts and of food."""
+
+
+def fit(word: str, thing: Thing, vocabulary: Vocabulary) -> float:
+    """From 0 to 1, for a noun or an adjective."""
+    if word in (thing.name, thing.colour) or _squeezed(word) == _squeezed(thing.noun):
+        return EXACT
+    if thing.colour in headwords(word, vocabulary.colours):
+        return EXACT
+    if thing.noun in (heads := headwords(word, vocabulary.nouns)):
+        return LISTED
+    if thing.noun.rpartition(" ")[2] in (word, *heads):
+        return HEAD
+    return _by_wordnet(word, thing.noun)
+
+
+@lru_cache(50_000)
+def likeness(noun: str, other: str) -> float:
+    """From 0 to 1: the mean of Wu and Palmer's measure in WordNet and the embeddings' cosine."""
+    cosine = max(float(_embedded(noun) @ _embedded(other)), 0.0)
+    shares = [_shared(a, b) for a in _lineages(noun) for b in _lineages(other)]
+    shares += [1.0] * serves_alike(noun, other)
+    return min((max(shares, default=cosine) + cosine) / 2, 1.0)
+
+
+def serves_alike(noun: str, other: str) -> bool:
+    """Whether one may stand in for the other, as juice may for coffee."""
+    return noun == other or not _uses(noun).isdisjoint(_uses(other))
+
+
+@lru_cache(50_000)
+def _by_wordnet(word: str, noun: str) -> float:
+    if word in _purposes():
+        return KIND * (word in _uses(noun))
+    for asked in _lineages(word):
+        for lineage in _lineages(noun):
+            if asked[0] in lineage:
+                return SYNONYM if asked[0] == lineage[0] else KIND
+    return 0.0
+
+
+@cache
+def _purposes() -> dict[str, tuple[str, ...]]:
+    listed = load_commonsense().purposes
+    return {word.strip(): kinds for words, kinds in listed.items() for word in words.split(",")}
+
+
+@lru_cache(10_000)
+def _uses(noun: str) -> frozenset[str]:
+    """A noun that is listed has those purposes alone. Any other has those of what it is a kind of."""
+    forms = {noun, wordnet.singular(noun)}
+    listed = {word for word, kinds in _purposes().items() if not forms.isdisjoint(kinds)}
+    above = {synset for lineage in _lineages(noun)[:1] for synset in lineage}
+    return frozenset(listed) or frozenset(
+        word
+        for word, kinds in _purposes().items()
+        if any(lineage[0] in above for kind in kinds for lineage in _lineages(kind)[:1])
+    )
+
+
+@lru_cache(10_000)
+def _lineages(noun: str) -> tuple[tuple[str, ...], ...]:
+    """For its two commonest senses as a household thing, the synset and all above it."""
+    for form in (noun, noun.rpartition(" ")[2]):
+        senses = wordnet.senses(wordnet.singular(form), wordnet.NOUN) if form else ()
+        household = [sense for sense in senses if sense.topic in _MADE_OR_EATEN][:2]
+        if chosen := household or senses[:1]:
+            return tuple(wordnet.ancestors(sense.synset, wordnet.NOUN) for sense in chosen)
+    return ()
+
+
+def _shared(first: tuple[str, ...], second: tuple[str, ...]) -> float:
+    return 2 * len({*first} & {*second}) / (len({*first}) + len({*second}))
+
+
+@lru_cache(10_000)
+def _squeezed(noun: str) -> str:
+    return wordnet.singular(noun.replace(" ", ""))
+
+
+@lru_cache(10_000)
+def _embedded(noun: str) -> NDArray[np.float32]:
+    return _encoder().encode([f"a {noun}"])[0]
+
+
+_encoder = cache(SentenceEncoder)
