@@ -30,5 +30,5 @@ class Habits(Generic[T]):
             apart = abs((before.end - now + DAY / 2) % DAY - DAY / 2)
             same = 1.0 if before.task == past[-1].task else 0.01
             votes[deed.task] += deed.weight * same * 0.5 ** (age / 300) * (0.3 + 0.5 ** (apart / 45))
-        total = sum(votes.values()) + 1.5
+        total = sum(votes.values()) + 2.5
         return {task: vote / total for task, vote in votes.items()}
