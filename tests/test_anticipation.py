@@ -110,7 +110,7 @@ def test_something_to_drink_replaces_the_cutlets(home):
         ("switched_on(tablelamp)", LAMP),
         ("turn_off(tv)", "not running(television)"),
         ("on(lamp)", LAMP),
-        ("shut(refrigerator)", "not open(fridge)"),
+        ("close(refrigerator)", "not open(fridge)"),
         ("warm(milk) and give(milk, me)", f"hot(milk) and {MILK}"),
         ("contains(mug, espresso)", "contains(cup, coffee)"),
         ("has(banana, you)", "has(banana, you)"),

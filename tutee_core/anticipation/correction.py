@@ -42,6 +42,8 @@ class Corrector:
         self._goals: dict[Goal, Goal] = {}
         self._names: dict[tuple[str, str], str] = {}
         self._fluents = {**domain.fluents, **domain.defined}
+        listed = (one for noun, entry in vocabulary.nouns.items() for one in (noun, *entry.also))
+        self._spaced = {noun.replace(" ", ""): noun for noun in listed}
 
     def serves(self, belief: Belief) -> bool:
         """Whether it knows of the same things, so that what it worked out still stands."""
@@ -117,6 +119,7 @@ class Corrector:
         return self._noun(word, [*things, *(Thing(one, one, "") for one in constants)])
 
     def _noun(self, word: str, things: Sequence[Thing]) -> str:
+        word = self._spaced.get(word, word)
         best = max(things, key=lambda thing: fit(word, thing, self._vocabulary), default=None)
         if best and fit(word, best, self._vocabulary) > KIND:
             return best.noun

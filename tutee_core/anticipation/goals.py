@@ -22,7 +22,9 @@ def read(text: str) -> Goal:
     """The literals in a text, whether or not any domain has them."""
     found = _LITERAL.findall(re.sub(r"\)\s*and\b", "),", text[:_LONGEST].lower()))
     return tuple(
-        Literal(re.sub("[ -]+", "_", name), tuple(filter(None, map(_name, args.split(",")))), bool(no))
+        Literal(
+            re.sub("[ -]+", "_", name), tuple(filter(None, map(_name, args.split(",")))), bool(no)
+        )
         for no, name, args in found
     )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 T = TypeVar("T", bound=Hashable)
@@ -26,9 +27,11 @@ class Habits(Generic[T]):
     def expect(self, past: Sequence[Deed[T]], now: float) -> dict[T, float]:
         """The chance of each task's being next. What is left over is that of a new one."""
         votes: dict[T, float] = defaultdict(float)
-        for age, (before, deed) in enumerate(reversed(list(zip(past, past[1:], strict=False)))):
+        for age, (before, deed) in enumerate(reversed(list(pairwise(past)))):
             apart = abs((before.end - now + DAY / 2) % DAY - DAY / 2)
             same = 1.0 if before.task == past[-1].task else 0.01
-            votes[deed.task] += deed.weight * same * 0.5 ** (age / 300) * (0.3 + 0.5 ** (apart / 45))
-        total = sum(votes.values()) + 2.5
+            votes[deed.task] += (
+                deed.weight * same * 0.5 ** (age / 300) * (0.3 + 0.5 ** (apart / 45))
+            )
+        total = sum(votes.values()) + 3.5
         return {task: vote / total for task, vote in votes.items()}
