@@ -62,7 +62,6 @@ defined:
   in_view: [thing]   # The robot can see all that is there.
   filled: [item]
 
-links: [on, holding, has, stands, visits, joins, in_room, at]
 details: [at, near, open, shut, enclosed, passable, in_view]
 
 constraints:

@@ -24,8 +24,7 @@ fluents:
 defined:
   within: [thing, thing]  # On it, or on something that is.
 
-links: [on, obstructs, holding]  # What these tie to a goal's objects matters to its plan.
-location: [reachable]            # A condition with one of these is about where something is.
+location: [reachable]  # A condition with one of these is about where something is.
 
 constraints:
   - within(X, Y) if on(X, Y)

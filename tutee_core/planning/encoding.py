@@ -1,119 +1,142 @@
 """Compiles an action description to ASP.
 
-`s(F)` is a static, `h(F, t)` a fluent that holds at step t, and `do(A, t)` the action that leads to
-step t. Every constant is a quoted string, so that no name can be read as code.
+`s_f(..)` is a static, `h_f(.., t)` a fluent that holds at step t, `e_f(.., t)` one that is ended
+then, and `do(A, t)` the action that leads to step t. Objects are numbered, so that no name can be
+read as code.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-import clingo
+from collections.abc import Collection, Iterable, Iterator
 
 from tutee_core.messages import Literal
 from tutee_core.planning.domain import EQUAL, Action, Body, Domain, Law, is_variable, variables
 
-_STEP = """
-% One action a step, and what nothing changes stays.
-1 { do(A, t) : action(A) } 1.
-h(F, t) :- h(F, t-1), inertial(F), not ends(F, t).
-
-% A waived condition may be broken, at a price. That is how it finds out why there is no plan.
-:- broken(I, _, t), not waived(I).
-:~ broken(I, V, t). [1@2, I, V, t]
-"""
+Atom = tuple[str, ...]
+"""A name and its arguments. A search hashes these many times faster than literals."""
 
 
-def term(literal: Literal) -> str:
-    return f"{literal.name}({','.join(map(_argument, literal.args))})"
+def atom_of(literal: Literal) -> Atom:
+    return (literal.name, *literal.args)
 
 
-def _argument(text: str) -> str:
-    return text[1:] if is_variable(text) else str(clingo.String(text))
+def literal_of(atom: Atom) -> Literal:
+    return Literal(atom[0], atom[1:])
 
 
-def from_symbol(symbol: clingo.Symbol) -> Literal:
-    return Literal(symbol.name, tuple(argument.string for argument in symbol.arguments))
+def rule(head: str, body: Iterable[str]) -> str:
+    conditions = ", ".join(body)
+    return f"{head} :- {conditions}." if conditions else f"{head}."
 
 
-def to_symbol(literal: Literal) -> clingo.Symbol:
-    return clingo.Function(literal.name, [clingo.String(argument) for argument in literal.args])
+def bodies(action: Action) -> list[Body]:
+    """Every condition that the action's description has."""
+    laws = (law.body for law in action.causes)
+    return [*laws, *(obstacle.body for obstacle in action.impossible), *action.avoid]
+
+
+def constants(domain: Domain) -> list[str]:
+    """The objects that the description itself names."""
+    actions = (*domain.actions.values(), *domain.events.values())
+    laws = (*domain.constraints, *domain.defaults, *(law for a in actions for law in a.causes))
+    parts = [part for law in laws for part in (law.head, *law.body)]
+    parts += [part for action in actions for body in bodies(action) for part in body]
+    named = [one for members in domain.sorts.values() for one in members if one not in domain.sorts]
+    named += [term for part in parts for term in part.args if not is_variable(term)]
+    return list(dict.fromkeys(named))
 
 
 class Encoding:
-    """`program` has the parts base, state(t) and step(t)."""
+    """Writes rules. The `lasting` fluents are written as statics."""
 
-    def __init__(self, domain: Domain) -> None:
-        self._domain = domain
-        self.obstacles = [
-            (a, obstacle) for a in domain.actions.values() for obstacle in a.impossible
-        ]
-        parts = (
-            ("#program base.", *self._base()),
-            ("#program state(t).", *(self._law(law, [], "t") for law in domain.constraints)),
-            ("#program step(t).", _STEP, *self._steps()),
-        )
-        self.program = "\n".join(line for part in parts for line in part)
+    def __init__(self, domain: Domain, lasting: Collection[str] = ()) -> None:
+        self.domain, self.statics = domain, {*domain.statics, *lasting}
+        self.constants = {name: str(number) for number, name in enumerate(constants(domain))}
+        self.sorts = "\n".join(self._sorts())
+
+    def term(self, literal: Literal, prefix: str = "", *more: str) -> str:
+        return f"{prefix}{literal.name}({','.join((*map(self._argument, literal.args), *more))})"
 
     def condition(self, literal: Literal, time: str) -> str:
         if literal.name == EQUAL:
-            return (" != " if literal.negated else " = ").join(map(_argument, literal.args))
-        static = literal.name in self._domain.statics
-        atom = f"s({term(literal)})" if static else f"h({term(literal)}, {time})"
+            return (" != " if literal.negated else " = ").join(map(self._argument, literal.args))
+        static = literal.name in self.statics
+        atom = self.term(literal, "s_") if static else self.term(literal, "h_", time)
         return f"not {atom}" if literal.negated else atom
 
-    def _base(self) -> Iterator[str]:
-        domain = self._domain
-        for sort, members in domain.sorts.items():
-            for member in members:
-                if member in domain.sorts:
-                    yield f"s({sort}(X)) :- s({member}(X))."
-                else:
-                    yield f"s({term(Literal(sort, (member,)))})."
-        for name, sorts in domain.fluents.items():
-            fluent = Literal(name, tuple(f"?X{i}" for i in range(len(sorts))))
-            yield _rule(f"inertial({term(fluent)})", self._sorted(fluent, sorts))
-        for action in domain.actions.values():
-            yield _rule(f"action({term(action.head)})", self._sorted(action.head, action.sorts))
-        yield "#external waive(static). #external waive(all)."
-        for index, (_, obstacle) in enumerate(self.obstacles):
-            yield f"waived({index}) :- waive(all)."
-            if all(part.name == EQUAL or part.name in domain.statics for part in obstacle.body):
-                yield f"waived({index}) :- waive(static)."
+    def body(self, body: Body, time: str, *given: Literal) -> list[str]:
+        return [*(self.condition(literal, time) for literal in body), *self.ranges(body, *given)]
 
-    def _steps(self) -> Iterator[str]:
-        for action in self._domain.actions.values():
-            for law in action.causes:
-                yield self._law(law, [_done(action)], "t-1")
-            for index, body in enumerate(action.avoid):
-                conditions = ", ".join([_done(action), *self._body(body, "t-1")])
-                yield f":~ {conditions}. [1@1, {index}, t]"
-        for index, (action, obstacle) in enumerate(self.obstacles):
-            values = ",".join(map(_argument, variables(action.head, *obstacle.body)))
-            head = f"broken({index}, values({values}), t)"
-            yield _rule(head, [_done(action), *self._body(obstacle.body, "t-1")])
+    def ranges(self, body: Body, *given: Literal) -> list[str]:
+        """A variable that only a negation has ranges over its sort."""
+        bound = variables(*given, *(p for p in body if not p.negated and p.name != EQUAL))
+        denied = (part for part in body if part.negated and part.name != EQUAL)
+        return [sort for part in denied for sort in self.typed(part, bound)]
 
-    def _law(self, law: Law, causes: list[str], time: str) -> str:
-        head = f"{'ends' if law.head.negated else 'h'}({term(law.head)}, t)"
-        typed = self._sorted(law.head, self._domain.signatures[law.head.name])
-        return _rule(head, [*causes, *typed, *self._body(law.body, time)])
+    def typed(self, literal: Literal, spared: Collection[str] = ()) -> list[str]:
+        return self._typed(literal, self.domain.signatures[literal.name], spared)
 
-    def _body(self, body: Body, time: str) -> list[str]:
-        conditions = [self.condition(literal, time) for literal in body]
-        for literal in body:
-            if literal.negated and literal.name != EQUAL and literal.name not in self._domain.sorts:
-                conditions += self._sorted(literal, self._domain.signatures[literal.name])
-        return conditions
+    def parameters(self, action: Action) -> list[str]:
+        return self._typed(action.head, action.sorts, ())
 
-    @staticmethod
-    def _sorted(literal: Literal, sorts: tuple[str, ...]) -> list[str]:
+    def pattern(self, name: str) -> Literal:
+        return Literal(name, tuple(f"?X{i}" for i in range(len(self.domain.signatures[name]))))
+
+    def is_static(self, body: Body) -> bool:
+        return all(part.name == EQUAL or part.name in self.statics for part in body)
+
+    def done(self, action: Action) -> str:
+        return f"do({self.term(action.head)}, t)"
+
+    def law(self, law: Law, action: Action | None = None) -> str:
+        """A state constraint, or with an action one of its causal laws."""
+        head = self.term(law.head, "e_" if law.head.negated else "h_", "t")
+        if action is None:
+            return rule(head, [*self.body(law.body, "t", law.head), *self.typed(law.head)])
+        conditions = self.body(law.body, "t-1", law.head, action.head)
+        return rule(head, [self.done(action), *conditions, *self.typed(law.head)])
+
+    def inertia(self, names: Iterable[str]) -> Iterator[str]:
+        for fluent in map(self.pattern, names):
+            now, before = self.term(fluent, "h_", "t"), self.term(fluent, "h_", "t-1")
+            yield rule(now, [before, f"not {self.term(fluent, 'e_', 't')}"])
+
+    def broken(self, action: Action, index: int) -> str:
+        """Derives `broken(A, index, values, t)` when the action is done despite an obstacle."""
+        body = action.impossible[index].body
+        values = self.term(Literal("values", tuple(variables(action.head, *body))))
+        head = f"broken({self.term(action.head)}, {index}, {values}, t)"
+        return rule(head, [self.done(action), *self.body(body, "t-1", action.head)])
+
+    def candidates(self, action: Action, waived: Collection[int] = ()) -> Iterator[str]:
+        """Derives `action(A)` for each instance that nothing lasting rules out."""
+        head, typed = self.term(action.head), self.parameters(action)
+        unless = []
+        for index, obstacle in enumerate(action.impossible):
+            if self.is_static(obstacle.body) and index not in waived:
+                shared = [v for v in variables(*obstacle.body) if v in action.head.args]
+                never = self.term(Literal(action.head.name, tuple(shared)), f"n{index}_")
+                sorts = self._typed(action.head, action.sorts, {*action.head.args} - {*shared})
+                yield rule(never, [*sorts, *self.body(obstacle.body, "", action.head)])
+                unless.append(f"not {never}")
+        yield rule(f"action({head})", [*typed, *unless])
+
+    def shown(self, names: Iterable[str], time: str, *when: str) -> Iterator[str]:
+        for fluent in map(self.pattern, names):
+            conditions = ", ".join((self.condition(fluent, time), *when))
+            yield f"#show {self.term(fluent, 'f_')} : {conditions}."
+
+    def _argument(self, text: str) -> str:
+        return text[1:] if is_variable(text) else self.constants[text]
+
+    def _typed(self, literal: Literal, sorts: Iterable[str], spared: Collection[str]) -> list[str]:
         pairs = zip(literal.args, sorts, strict=True)
-        return [f"s({sort}({_argument(arg)}))" for arg, sort in pairs if is_variable(arg)]
+        return [f"s_{sort}({v[1:]})" for v, sort in pairs if is_variable(v) and v not in spared]
 
-
-def _done(action: Action) -> str:
-    return f"do({term(action.head)}, t)"
-
-
-def _rule(head: str, body: list[str]) -> str:
-    return f"{head} :- {', '.join(body)}." if body else f"{head}."
+    def _sorts(self) -> Iterator[str]:
+        for sort, members in self.domain.sorts.items():
+            for member in members:
+                if member in self.domain.sorts:
+                    yield f"s_{sort}(X) :- s_{member}(X)."
+                else:
+                    yield f"s_{sort}({self.constants[member]})."

@@ -1,27 +1,23 @@
-"""Plans with clingo, goal by goal and over the objects that matter."""
+"""Reasons with an action description: what holds, what an action does, and how to reach a goal."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from string import Formatter
-
-import clingo
 
 from tutee_core.clock import Interrupt, never
 from tutee_core.errors import RequestError, failure, refusal, suggest
 from tutee_core.messages import Code, Literal, Outcome, Status
-from tutee_core.planning.domain import Domain, Naming, Obstacle, fill, variables
-from tutee_core.planning.encoding import Encoding, from_symbol, to_symbol
-
-MAX_STEPS = 24
-"""For one goal."""
-DETOUR = 8
-"""How many more steps a plan may take than one that breaks a lasting condition."""
+from tutee_core.planning.analysis import Ties, mentioned, supporting
+from tutee_core.planning.domain import Action, Domain, Naming, Obstacle, fill, variables
+from tutee_core.planning.encoding import Atom, Encoding, atom_of, literal_of, rule
+from tutee_core.planning.program import Answer, Breach, Program
+from tutee_core.planning.scene import Scene
+from tutee_core.planning.strategy import Levels, Strategy
 
 Facts = Collection[Literal]
-Atoms = list[clingo.Symbol]
 
 
 class ObstacleError(RequestError):
@@ -33,66 +29,71 @@ class ObstacleError(RequestError):
         )
         named = (gap for _, gap, _, _ in Formatter().parse(obstacle.reason) if gap)
         self.obstacle, self.about = obstacle, values.get(f"?{next(named, '')}", "")
+        self.values = values
 
 
 class Planner:
     def __init__(self, domain: Domain, timeout: float = 20.0) -> None:
-        self.domain, self._encoding, self._timeout = domain, Encoding(domain), timeout
+        self.domain, self.encoding, self._timeout = domain, Encoding(domain), timeout
+        self._levels, self._actions = Levels(domain), {**domain.events, **domain.actions}
+        self._ties = Ties(domain, self._actions.values(), effects=True)
+        self._closed = lru_cache(8)(self._close)
+        self._taken = lru_cache(64)(self._solve_step)
+        self._step_rules = lru_cache(None)(self._write_step)
+        self._state_rules, self._default_rules = self._write_state(), self._write_defaults()
 
     def state(self, facts: Facts) -> set[Literal]:
-        """The facts, and all that follows from them."""
-        control = self._ground(facts)  # The atoms live only as long as it does.
-        atoms = control.symbolic_atoms
-        found = chain(atoms.by_signature("s", 1), atoms.by_signature("h", 2))
-        return {from_symbol(atom.symbol.arguments[0]) for atom in found}
+        """The statics and fluents among the facts, and all that follows from them."""
+        return set(self._closed(self._state_rules, self._known(facts), True))
+
+    def assume(self, facts: Facts) -> set[Literal]:
+        """What the domain's defaults take to be so."""
+        return set(self._closed(self._default_rules, self._known(facts), False))
 
     def plan(
         self, goal: Sequence[Literal], facts: Facts, name: Naming, interrupt: Interrupt = never
     ) -> list[Literal]:
-        """Actions after which every literal holds. Refuses, with the reason, when there are none.
-
-        Each literal gets a shortest plan that ends with those before it true as well.
-        """
+        """Actions after which every literal holds. Refuses, with the reason, if there are none."""
         for literal in goal:
             self.require_known(literal, self.domain.signatures)
-        steps: list[Literal] = []
-        deadline, state = time.monotonic() + self._timeout, self._relevant(goal, facts)
+        scene = self.scene(facts)
+        strategy = Strategy(self._levels, scene, goal, self.watch(interrupt))
+        if (steps := strategy.plan()) is not None:
+            return [literal_of(step) for step in steps]
+        if breach := strategy.excuse():
+            raise self._error(breach, name)
+        raise refusal(Code.IMPOSSIBLE, "I can think of no way to do that")
+
+    def require_possible(self, step: Literal, facts: Facts, name: Naming) -> None:
+        """Refuse an action whose conditions do not hold."""
+        self.require_known(step, {key: action.sorts for key, action in self.domain.actions.items()})
+        for breach in self._take(step, facts)[1].breaches:
+            raise self._error(breach, name)
+
+    def predict(self, step: Literal, facts: Facts) -> list[Literal]:
+        """The facts as the description says that they will be after an action or an event."""
+        before, answer = self._take(step, facts)
+        ended = {fact for fact in before - answer.fluents if fact[0] in self.domain.fluents}
+        kept = [fact for fact in facts if (fact.name, *fact.args) not in ended]
+        return kept + [literal_of(fact) for fact in sorted(answer.fluents - before)]
+
+    def scene(self, facts: Iterable[Literal]) -> Scene:
+        return Scene(self.encoding, ((f.name, *f.args) for f in facts if not f.negated))
+
+    def zoom(self, objects: Iterable[str], scene: Scene) -> set[str]:
+        """The objects, and all that an action or event on them could depend on or change."""
+        return scene.closure(objects, self._ties)
+
+    def watch(self, interrupt: Interrupt) -> Interrupt:
+        """The interrupt, with the time limit added from now on."""
+        deadline = time.monotonic() + self._timeout
 
         def watch() -> None:
             interrupt()
             if time.monotonic() > deadline:
                 raise failure(Code.TIMEOUT, f"I found no plan in {self._timeout:g} s")
 
-        for count in range(1, len(goal) + 1):
-            atoms, length = self._search(goal[:count], state, name, watch)
-            actions = sorted(
-                (a.arguments for a in atoms if a.name == "do"), key=lambda a: a[1].number
-            )
-            steps += [from_symbol(action) for action, _ in actions]
-            state = [fact for fact in state if fact.name in self.domain.statics] + _at(
-                atoms, length
-            )
-        return steps
-
-    def require_possible(self, step: Literal, facts: Facts, name: Naming) -> None:
-        """Refuse an action whose conditions do not hold."""
-        self.require_known(step, {key: action.sorts for key, action in self.domain.actions.items()})
-        for error in self._obstacles(self._take(step, self._relevant([step], facts)), name):
-            raise error
-
-    def predict(self, step: Literal, facts: Facts) -> list[Literal]:
-        """The facts as the action description says that they will be after an action."""
-        after = [f for f in _at(self._take(step, facts), 1) if f.name in self.domain.fluents]
-        return [fact for fact in facts if fact.name not in self.domain.fluents] + after
-
-    def _take(self, step: Literal, facts: Facts) -> Atoms:
-        control = self._ground(facts)
-        control.ground([("step", [clingo.Number(1)]), ("state", [clingo.Number(1)])])
-        done = clingo.Function("do", [to_symbol(step), clingo.Number(1)])
-        if control.symbolic_atoms[done] is None:
-            raise refusal(Code.NOT_FOUND, f"I know of nothing that {step} could refer to")
-        control.assign_external(_waiver("all"), True)
-        return _best(control, never, [(done, True)]) or []
+        return watch
 
     @staticmethod
     def require_known(literal: Literal, signatures: dict[str, tuple[str, ...]]) -> None:
@@ -102,92 +103,75 @@ class Planner:
         if len(literal.args) != len(sorts) or variables(literal):
             raise refusal(Code.INVALID, f"'{literal.name}' needs exactly: {', '.join(sorts)}")
 
-    def _search(
-        self, goal: Sequence[Literal], facts: Facts, name: Naming, watch: Interrupt
-    ) -> tuple[Atoms, int]:
-        control = self._ground(facts)
-        unmet = (Literal(part.name, part.args, not part.negated) for part in goal)
-        rules = [f":- now(t), {self._encoding.condition(part, 't')}." for part in unmet]
-        control.add("goal", ["t"], "\n".join(["#external now(t).", *rules]))
-        reason: ObstacleError | None = None
-        limit = MAX_STEPS
-        for length in range(MAX_STEPS + 1):
-            step = [clingo.Number(length)]
-            control.ground(
-                [(part, step) for part in (("step", "state", "goal") if length else ("goal",))]
+    def _known(self, facts: Facts) -> frozenset[Atom]:
+        statics, fluents = self.domain.statics, self.domain.fluents
+        known = (f for f in facts if not f.negated and (f.name in statics or f.name in fluents))
+        return frozenset((fact.name, *fact.args) for fact in known)
+
+    def _close(self, rules: str, facts: frozenset[Atom], keep: bool) -> frozenset[Literal]:
+        program = Program(self.encoding)
+        program.load(facts, rules)
+        found = [fact for answer in program.solve() for fact in answer.fluents]
+        return frozenset(map(literal_of, (*found, *facts) if keep else found))
+
+    def _write_state(self) -> str:
+        laws = [law for law in self.domain.constraints if not law.head.negated]
+        sorts = (sort for sort, members in self.domain.sorts.items() if members)
+        shown = self.encoding.shown((*sorts, *dict.fromkeys(law.head.name for law in laws)), "0")
+        return "\n".join(("#program state(t).", *map(self.encoding.law, laws), *shown))
+
+    def _write_defaults(self) -> str:
+        encoding, defaults = self.encoding, self.domain.defaults
+        _, laws = supporting(self.domain, (part.name for law in defaults for part in law.body))
+        lines = ["#program state(t).", *map(encoding.law, laws)]
+        for law in (law for law in defaults if not law.head.negated):
+            body = [*encoding.body(law.body, "t", law.head), *encoding.typed(law.head)]
+            lines.append(rule(f"assumed({encoding.term(law.head, 'f_')})", body))
+        return "\n".join((*lines, "#show F : assumed(F)."))
+
+    def _take(self, step: Literal, facts: Facts) -> tuple[frozenset[Atom], Answer]:
+        """The facts that matter to the step, and what comes of taking it."""
+        action, scene = self._actions.get(step.name), self.scene(facts)
+        if (
+            action is None
+            or len(step.args) != len(action.sorts)
+            or not all(map(scene.holds, zip(action.sorts, step.args, strict=True)))
+        ):
+            raise refusal(Code.NOT_FOUND, f"I know of nothing that {step} could refer to")
+        before = frozenset(scene.among(self.zoom(step.args, scene)))
+        return before, self._taken(atom_of(step), before)
+
+    def _solve_step(self, step: Atom, facts: frozenset[Atom]) -> Answer:
+        program = Program(self.encoding)
+        program.load(facts, f"do({program.term(step)}, 1).", self._step_rules(step[0]))
+        program.ground(("step", 1), ("state", 1))
+        answer = program.solve()[0]
+        changing = self._changed_by(self._actions[step[0]])
+        kept = (f for f in facts if f[0] in self.domain.fluents and f[0] not in changing)
+        return answer._replace(fluents=answer.fluents.union(kept))
+
+    def _changed_by(self, action: Action) -> list[str]:
+        heads = {law.head.name for law in (*action.causes, *self.domain.constraints)}
+        return [name for name in self.domain.fluents if name in heads]
+
+    def _write_step(self, name: str) -> str:
+        action, encoding = self._actions[name], self.encoding
+        changing = self._changed_by(action)
+        names, laws = supporting(self.domain, {*changing, *mentioned([action])})
+        return "\n".join(
+            (
+                "#show broken/4. #program state(t).",
+                *map(encoding.law, laws),
+                "#program step(t).",
+                *encoding.inertia(name for name in self.domain.fluents if name in names),
+                *(encoding.law(law, action) for law in action.causes),
+                *(encoding.broken(action, index) for index in range(len(action.impossible))),
+                *encoding.shown(changing, "t"),
             )
-            control.assign_external(clingo.Function("now", step), True)
-            control.assign_external(_waiver("static"), not reason)
-            if (atoms := _best(control, watch)) is not None:
-                if not (reason := next(self._obstacles(atoms, name), None)):
-                    return atoms, length
-                limit = length + DETOUR
-            if length >= limit:
-                break
-            control.release_external(clingo.Function("now", step))
-        raise reason or refusal(Code.IMPOSSIBLE, "I can think of no way to do that")
+        )
 
-    def _ground(self, facts: Facts) -> clingo.Control:
-        control = clingo.Control(["--warn=none"])
-        lines = [
-            f"s({to_symbol(fact)})."
-            if fact.name in self.domain.statics
-            else f"h({to_symbol(fact)}, 0)."
-            for fact in facts
-            if fact.name in self.domain.statics or fact.name in self.domain.fluents
-        ]
-        control.add("base", [], "\n".join([*lines, self._encoding.program]))
-        control.ground([("base", []), ("state", [clingo.Number(0)])])
-        return control
-
-    def _relevant(self, goal: Iterable[Literal], facts: Facts) -> list[Literal]:
-        """The facts about the goal's objects, and those that the domain's links tie to them."""
-        sorts = self.domain.sorts
-        constants = {
-            member for members in sorts.values() for member in members if member not in sorts
-        }
-        links = [set(fact.args) - constants for fact in facts if fact.name in self.domain.links]
-        # A link of one object, as being held is, concerns the robot and so every goal.
-        objects = {
-            fact.args[0] for fact in facts if fact.name in self.domain.links and len(fact.args) == 1
-        }
-        objects.update(arg for literal in goal for arg in literal.args)
-        while grown := [link for link in links if link & objects and not link <= objects]:
-            objects.update(*grown)
-        return [fact for fact in facts if objects.issuperset(set(fact.args) - constants)]
-
-    def _obstacles(self, atoms: Atoms, name: Naming) -> Iterator[ObstacleError]:
-        broken = (atom.arguments for atom in atoms if atom.name == "broken")
-        for index, values, _ in sorted(broken, key=lambda args: (args[2].number, args[0].number)):
-            action, obstacle = self._encoding.obstacles[index.number]
-            scope = variables(action.head, *obstacle.body)
-            yield ObstacleError(
-                obstacle, dict(zip(scope, from_symbol(values).args, strict=True)), name
-            )
-
-
-def _waiver(which: str) -> clingo.Symbol:
-    return clingo.Function("waive", [clingo.Function(which)])
-
-
-def _at(atoms: Atoms, step: int) -> list[Literal]:
-    fluents = (atom.arguments for atom in atoms if atom.name == "h")
-    return [from_symbol(fluent) for fluent, at in fluents if at.number == step]
-
-
-def _best(
-    control: clingo.Control,
-    watch: Interrupt,
-    assumptions: Sequence[tuple[clingo.Symbol, bool]] = (),
-) -> Atoms | None:
-    """The cheapest answer set, if there is one."""
-    found: list[Atoms] = []
-
-    def keep(model: clingo.Model) -> None:
-        found.append(list(model.symbols(atoms=True)))
-
-    with control.solve(assumptions, on_model=keep, async_=True) as solving:
-        while not solving.wait(0.01):
-            watch()
-    watch()
-    return found[-1] if found else None
+    def _error(self, breach: Breach, name: Naming) -> ObstacleError:
+        action = self.domain.actions[breach.action]
+        obstacle = action.impossible[breach.obstacle]
+        scope = variables(action.head, *obstacle.body)
+        return ObstacleError(obstacle, dict(zip(scope, breach.values, strict=True)), name)
