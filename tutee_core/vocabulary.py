@@ -12,7 +12,8 @@ from tutee_core.paths import shipped_or_file
 
 
 class Entry(Section):
-    also: tuple[str, ...] = ()
+    also: tuple[str, ...] | dict[str, float] = ()
+    """Other words for it, perhaps each with the share of that word's uses that mean this."""
     hollow: bool | None = None
     round: bool = False
     height: tuple[float, float] = (0.0, math.inf)

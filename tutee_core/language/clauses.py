@@ -26,7 +26,9 @@ from tutee_core.robots.primitives import Primitive
 _DIRECTED = frozenset({"into", "onto", "to"})
 _PLACES = frozenset("in on beside left right front behind under between".split())
 _SOURCES = frozenset({"from", "out"})
-_PLACING = frozenset("put move want bring stack release return pour attach repeat".split()) | {""}
+_PLACING = frozenset(
+    "put move want bring stack release return pour attach repeat discard".split()
+) | {""}
 """Verbs for which "on the plate" is a destination, and no mere description."""
 _AIMED = _PLACING | {"pick", "remove", "give", "follow"}
 """Verbs for which "to the plate" is one."""
@@ -42,6 +44,9 @@ _PHRASAL = {
     ("move", "back"): "return",
 }
 _WITH_A_TOOL = frozenset("break slice clean fill freeze heat open close toggle pour scan".split())
+_LOOKING = frozenset({"look", "inspect", "scan"})
+_DISCARDING = frozenset({"throw", "toss", "chuck"})
+_THE_TRASH = Phrase("the trash", noun="trash")
 
 
 class ClauseReader:
@@ -72,7 +77,7 @@ class ClauseReader:
             and (said.direction or said.groups[0].links)
         ):
             return list(_journeys(bare, said)) * said.times
-        frames = [_settled(frame, said) for frame in _handlings(bare, said)]
+        frames = [_settled(frame, said) for frame in map(self._to_a_thing, _handlings(bare, said))]
         if (
             said.contrasted
             and not frames[0].goal
@@ -80,6 +85,12 @@ class ClauseReader:
         ):
             raise UnreadableError("I heard where it should not go, but not where it should")
         return frames * said.times
+
+    def _to_a_thing(self, frame: Frame) -> Frame:
+        """WordNet takes an ottoman for a person. The vocabulary knows better."""
+        if frame.recipient and not frame.goal and self._reader.is_furniture(frame.recipient):
+            return replace(frame, recipient=None, relation="on", goal=frame.recipient)
+        return frame
 
     def _own(self, frame: Frame, said: Arguments) -> list[Frame]:
         """Its first parameter is the theme, and its second whatever the last link brings."""
@@ -189,6 +200,8 @@ def _role(frame: Frame, link: Link) -> str:
         return "source"
     if link.relation == "with" and frame.verb in _WITH_A_TOOL:
         return "tool"
+    if frame.verb in _LOOKING and link.relation in ("with", "under", "beside", "in"):
+        return "tool" if _is_light(link.phrase) else ""
     if link.relation in ("to", "for") and frame.verb in _HANDING:
         named = link.phrase.text == link.phrase.noun != "here" and wordnet.is_name(link.phrase.noun)
         if named or is_person(link.phrase) or (frame.verb, link.relation) == ("give", "to"):
@@ -244,6 +257,10 @@ def _is_device(phrase: Phrase) -> bool:
     )
 
 
+def _is_light(phrase: Phrase) -> bool:
+    return phrase.noun.endswith(("lamp", "light")) or wordnet.is_a(phrase.noun, "lamp")
+
+
 def _is_room(phrase: Phrase) -> bool:
     return any(wordnet.is_a(phrase.noun, kind) for kind in ("room", "passageway", "building"))
 
@@ -279,6 +296,10 @@ def _settled(frame: Frame, said: Arguments) -> Frame:
         and _is_device(frame.goal)
     ):
         return Frame("toggle", (frame.goal,), wording="put", setting="on", negated=frame.negated)
+    thrown = frame.wording in _DISCARDING and said.particle in ("away", "out")
+    if frame.verb == "discard" or (thrown and not frame.goal):
+        goal = frame.goal or _THE_TRASH
+        return replace(frame, verb="put", relation=frame.relation or "in", goal=goal)
     verb = frame.verb or known_verb(frame.wording, bool(frame.themes), bool(frame.goal))
     if said.tower and verb in (*_PLACING, "pick"):
         verb = "stack"

@@ -14,7 +14,7 @@ from tutee_core.language.lexicon import FUNCTION_WORDS, GUARDED, Lexicon
 REPAIR, LEAST_CHANCE, MOST_REPAIRS = 0.8, 0.04, 5
 """The least that a repair costs; how unlikely one may be; how many are tried for a token."""
 INFLECTED = 0.7
-_MOST_EDGES = 100
+_MOST_EDGES, _LONGEST_NAME = 100, 4
 _HOMOPHONES = {"accept": "except", "than": "then", "too": "to", "won": "one", "write": "right"}
 _NUMBERS = {"to": "two", "too": "two", "for": "four"}
 """Before a plural."""
@@ -57,6 +57,7 @@ class Reader:
         word = tokens[at]
         two_colours = at > 0 and self._lexicon.colours.issuperset(tokens[at - 1 : at + 1])
         yield Edge(word, at + 1, 3.0 * two_colours)
+        yield from self._names(tokens, at)
         if word == "'s":
             yield Edge("is", at + 1)
         if word not in self._verbs and word not in FUNCTION_WORDS:
@@ -72,6 +73,13 @@ class Reader:
             yield Edge(meant, at + 1, cost, doubtful)
         if at + 1 < len(tokens) and (joined := word + tokens[at + 1]) in self._targets:
             yield Edge(joined, at + 2, REPAIR)
+
+    def _names(self, tokens: list[str], at: int) -> Iterator[Edge]:
+        """Those of several words, such as "toilet paper holder" and "bars of soap"."""
+        if tokens[at] not in FUNCTION_WORDS:
+            for end in range(at + 2, min(at + _LONGEST_NAME, len(tokens)) + 1):
+                if self._lexicon.named(said := " ".join(tokens[at:end])):
+                    yield Edge(said, end)
 
     def _find_repairs(self, word: str) -> list[tuple[str, float, bool]]:
         real = word in self._spelt or wordnet.is_word(word)

@@ -58,10 +58,21 @@ class Lexicon:
         self.heads = {name.split()[-1] for name in self.nouns}
         self.words = {word for name in self.nouns | self.colours for word in name.split()}
         self._verbs = verbs
+        self._names = {name.replace(" ", ""): name for name in sorted(self.nouns)}
+        self._names |= {head.replace(" ", ""): head for head in vocabulary.nouns}
         self.cost = lru_cache(20_000)(self._cost)
 
     def singular(self, noun: str) -> str:
         return noun if noun in self.heads else wordnet.singular(noun)
+
+    def named(self, said: str) -> tuple[str, bool] | None:
+        """The vocabulary's name, however it was spaced, and whether it was in the plural."""
+        whole, of, content = said.partition(" of ")
+        *first, last = whole.split()
+        for form in (last, wordnet.singular(last), last.removesuffix("s")):
+            if name := self._names.get("".join((*first, form, of, content)).replace(" ", "")):
+                return name, form != last
+        return None
 
     def _cost(self, kind: str, word: str) -> float | None:
         if kind in ("number", "ordinal"):
@@ -70,11 +81,13 @@ class Lexicon:
             return None if kind == "any" and word in GUARDED else 0.0
         if word in FUNCTION_WORDS or number(word) is not None or ordinal(word):
             return None
+        if " " in word:  # One of the vocabulary's names.
+            return 0.0 if kind == "noun" else 0.3 if kind == "modifier" else None
         cost: float | None = getattr(self, f"_{kind}")(word)
         return cost
 
     def _noun(self, word: str) -> float | None:
-        if self.singular(word) in self.heads:
+        if self.singular(word) in self.heads or self.named(word):
             return 0.0
         if word in self.colours:
             return None
@@ -95,13 +108,18 @@ class Lexicon:
             return (0.5 if wordnet.senses(word, ADJECTIVE) else 2.0) + self._verbal(word)
         return 1.2 if word.endswith(("ed", "en", "ing")) and wordnet.weight(word, VERB) else None
 
+    def _participle(self, word: str) -> float | None:
+        """Of a known verb, as in "a rinsed apple"."""
+        known = any(lemma in self._verbs for lemma in wordnet.lemmas(word, VERB))
+        return 0.8 if known and word.endswith("ed") else None
+
     def _modifier(self, word: str) -> float | None:
         as_noun = self._noun(word)
         costs = (self._adjective(word), None if as_noun is None else 0.3 + 1.3 * as_noun)
         return min((cost for cost in costs if cost is not None), default=None)
 
     def _verb(self, word: str) -> float | None:
-        if word in self._verbs or word in self.heads | self.colours:
+        if word in self._verbs or word in self.heads | self.colours or word in self._names:
             return None
         if not wordnet.is_word(word):
             return _STRANGE + 1

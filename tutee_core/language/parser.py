@@ -115,6 +115,10 @@ class Parser:
         own = any(frame.verb in self._own for frame in meaning.frames)
         return own or (nouns <= self._words.nouns and adjectives <= self._words.colours)
 
+    def _moves_a_known_thing(self, frame: Frame) -> bool:
+        parts = (*frame.themes, frame.goal)
+        return frame.verb == "put" and all(p and p.noun in self._words.nouns for p in parts)
+
     def _by_topic(self, meaning: Meaning, tokens: list[str]) -> Meaning:
         topic = topics().of(" ".join(tokens))
         if (
@@ -125,6 +129,12 @@ class Parser:
             meaning = Meaning(IntentKind.UNKNOWN, reason="I could not follow that question")
         nouns = {phrase.noun for frame in meaning.frames for phrase in frame.phrases()} - {""}
         if nouns and nouns <= self._words.nouns and not meaning.doubtful:
+            return meaning
+        if (
+            not meaning.doubtful
+            and meaning.frames
+            and all(map(self._moves_a_known_thing, meaning.frames))
+        ):
             return meaning
         physical = _physical(meaning)
         mine = any(self._words.singular(word) in self._words.heads - {"can"} for word in tokens)

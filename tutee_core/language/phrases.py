@@ -107,6 +107,9 @@ class PhraseReader:
                 phrase = replace(phrase, ordinal=int(place or 0))
         return phrase
 
+    def is_furniture(self, phrase: Phrase) -> bool:
+        return phrase.noun in self._words.nouns and wordnet.is_a(phrase.noun, "furniture", among=5)
+
     def by_colour(self, phrase: Phrase) -> list[Phrase]:
         """As "the red, green" begins a list, and is no thing of two colours."""
         colours = [word for word in phrase.adjectives if word in self._words.colours]
@@ -149,7 +152,7 @@ class PhraseReader:
         noun, plural = "", bool(head and head.value == "ones")
         if head and not head.value:
             noun = self._words.singular(word := next(head.edges).word)
-            plural = noun != word
+            noun, plural = self._words.named(word) or (noun, noun != word)
             if said and self._is_compound(said[-1], noun):
                 noun = f"{said.pop()} {noun}"
         determiner, count = tree.get("determiner"), 0

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from tutee_core.language.arguments import Arguments
 from tutee_core.language.chart import Tree
 from tutee_core.language.clauses import ClauseReader
+from tutee_core.language.gaps import with_shared_objects
 from tutee_core.language.intents import Frame, IntentKind, Phrase
 from tutee_core.language.lexicon import Lexicon
 from tutee_core.language.phrases import PhraseReader, UnreadableError, attach, share_noun
@@ -151,7 +152,7 @@ def _command(frames: tuple[Frame, ...], doubtful: bool) -> Meaning:
     ):  # A wish is only its reason.
         frames = tuple(Frame("at", f.themes) if f.verb == "want" else f for f in frames)
     me, plain = Phrase("me", noun="me"), list[Frame]()
-    for frame in frames:
+    for frame in with_shared_objects(frames):
         if frame.verb == "want":
             frame = replace(frame, verb="bring", recipient=me)
         if (
