@@ -164,6 +164,19 @@ SENTENCES = {
     "follow that man to the door": "follow the man > on the door",
     "slice the apple with the knife": "slice the apple tool=the knife",
     "stop the tap": "toggle the tap [off]",
+    # Objects that are left out, purposes, and what is held meanwhile.
+    "wash and chill the mug": "clean the mug; freeze it",
+    "take two balls and place on the tray": "pick any 2 ball; put them > on the tray",
+    "warm up the mug to put on the tray": "heat the mug; put it > on the tray",
+    "turn on the lamp while holding a book": "pick any book; toggle the lamp [on]",
+    "carry a book while turning on a lamp": "pick any book; toggle any lamp [on]",
+    "with the book in hand, switch on the lamp": "pick the book; toggle the lamp [on]",
+    "examine the pen by the light of the lamp": "inspect the pen tool=the lamp",
+    "look at the pen under a lamp": "look the pen tool=any lamp",
+    "look at the pen under the book": "look the pen (under the book)",
+    "put a rinsed off fork on the plate": "put any rinsed fork > on the plate",
+    "put the mug with a spoon in it on the tray": "put the mug (with any spoon) > on the tray",
+    "throw away the banana": "put the banana > in the trash",
     # Order, and repetition.
     "before you move the can to the tray, lift the mug": "pick the mug; put the can > on the tray",
     "lift the mug after moving the can to the tray": "put the can > on the tray; pick the mug",
@@ -358,3 +371,17 @@ def test_any_text_gets_an_intent_and_any_rejection_a_reason(text):
         assert intent.reason
     else:
         assert intent.kind in ("stop", "cancel", "resume", "yes", "no", "chat") or intent.frames
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("put some alarmclock on desk", "put any alarm clock > on the desk"),
+        ("put two bars of soap on the counter top", "put any 2 bar of soap > on the countertop"),
+        ("move the keys to the ottoman", "put the keys > on the ottoman"),
+        ("move the watering cans to the arm chair", "put all watering can > on the armchair"),
+    ],
+)
+def test_a_name_in_the_vocabulary_is_one_noun_however_it_is_spaced(text, expected):
+    intent = Parser(load_vocabulary("alfworld"), {}).parse(Utterance(1, text))
+    assert (show_frame(intent.frames[0]), intent.guess) == (expected, "")

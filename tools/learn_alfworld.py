@@ -21,6 +21,7 @@ from tutee_core.language.lexicon import FUNCTION_WORDS, NUMBERS
 from tutee_core.language.tokens import words
 from tutee_core.paths import config_dir
 from tutee_core.planning.domain import load_domain
+from tutee_core.worlds.alfworld.text import RENAMED, TWINS
 
 PLACES = """\
 # The chance of finding a kind of thing in one such place, for each step that it takes to look.
@@ -44,7 +45,9 @@ nouns:
 PRIOR_LOOKS = 8
 """How many looks the usual yield of a place counts for."""
 LEAST_USES, LEAST_ITEM_SHARE, LEAST_PLACE_SHARE = 3, 0.15, 0.02
-_SPELLINGS = {"Glassbottle": "glass bottle", "TVStand": "tv stand"}
+_SPELLINGS = {"Glassbottle": "glass bottle", "TVStand": "tv stand"} | {
+    kind.title(): name for kind, name in RENAMED.items()
+}
 _ONE_WORD = ("ArmChair", "BasketBall", "CounterTop", "CellPhone", "HousePlant")
 _CLOSED = "|".join(sorted(FUNCTION_WORDS - {"top"} | {*NUMBERS.values(), "2", "using", "plus"}))
 _NO_NAMES = frozenset({"object", "top", "water", "space", "kitchen", "coffee"})
@@ -67,7 +70,8 @@ def stated(problem: str, predicate: str) -> list[list[str]]:
 
 
 def kinds(problem: str, predicate: str) -> dict[str, str]:
-    return {one: noun(kind.removesuffix("Type")) for one, kind in stated(problem, predicate)}
+    found = {one: noun(kind.removesuffix("Type")) for one, kind in stated(problem, predicate)}
+    return {one: kind for one, kind in found.items() if kind not in TWINS}
 
 
 def likely_places(problems: Iterable[str]) -> dict[str, dict[str, float]]:
@@ -76,7 +80,9 @@ def likely_places(problems: Iterable[str]) -> dict[str, dict[str, float]]:
     for problem in problems:
         items, places = kinds(problem, "objectType"), kinds(problem, "receptacleType")
         shut = {one for (one,) in stated(problem, "openable")}
-        kept = {(items[x], p) for x, p in stated(problem, "inReceptacle") if p in places}
+        kept = {
+            (items[x], p) for x, p in stated(problem, "inReceptacle") if x in items and p in places
+        }
         finds.update((item, places[place]) for item, place in kept)
         looks.update((item, place) for item in {x for x, _ in kept} for place in places.values())
         for one, place in places.items():

@@ -12,7 +12,7 @@ nouns:
   armchair: {also: {chair: 0.98, seat: 0.88, couch: 0.09, sofa: 0.09}}
   baseball bat: {also: {bat: 0.91}}
   basketball: {also: {ball: 0.62}}
-  bathtub: {}
+  bath towel: {}
   bathtub basin: {also: {tub basin: 1, tub: 0.98, bathtub: 0.96, basin: 0.12}}
   bed: {}
   blinds: {}
@@ -94,7 +94,6 @@ nouns:
   side table: {also: {dark cabinet: 1, microwave cart: 1, black table: 0.94, black shelf: 0.9, end table: 0.9,
     nightstand: 0.87, bedside table: 0.8, small table: 0.8, stand: 0.63, unit: 0.58, cart: 0.43, table: 0.23,
     counter: 0.06, island: 0.06, shelf: 0.06, dresser: 0.03, microwave: 0.03}}
-  sink: {}
   sink basin: {also: {sink: 0.9, basin: 0.71}}
   soap bar: {also: {bar: 1, bar of pink soap: 1, bar of soap: 1, pink sponge: 1, soap: 0.87}}
   soap bottle: {also: {bottle of lotion: 1, bottle of soap: 1, dispenser: 1, liquid soap: 1, lotion: 1,
@@ -116,7 +115,6 @@ nouns:
   toilet paper: {also: {roll: 1, roll of toilet paper: 0.99, tube: 0.95, paper: 0.71}}
   toilet paper hanger: {also: {dispenser: 1, holder: 0.99}}
   tomato: {}
-  towel: {}
   towel holder: {}
   tv stand: {}
   vase: {also: {glass vase: 0.38, disk: 0.25}}

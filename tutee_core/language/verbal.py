@@ -30,6 +30,8 @@ def sentence_for(frames: Iterable[Frame]) -> str:
 
 
 def verb_for(frame: Frame) -> str:
+    if frame.verb == "freeze" and frame.wording:  # "Chill it" is no order to stop.
+        return frame.wording
     verb = _VERBS.get(frame.verb, frame.verb.replace("_", " ")) or frame.wording
     return f"{verb} {frame.setting}".strip() if frame.verb == "toggle" else verb
 

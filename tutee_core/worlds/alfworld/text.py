@@ -34,6 +34,10 @@ _BY_NAME = {
     "butterknife": "blade",
 }
 """What a thing's name says of it."""
+TWINS = ("sink", "bathtub")
+"""Listed among the things on a counter, though they are the basins over again."""
+RENAMED = {"towel": "bath towel"}
+"""People who say "towel" mostly mean one of the hand towels."""
 _NAME = r"([a-z]+ \d+)"
 _ROOM = re.compile(r"Looking quickly around you, you see ([^.]*)")
 _TASK = re.compile(r"Your task is to: (.*)")
@@ -64,6 +68,7 @@ class TextWorld:
         """The game's own goal, as a sentence."""
         self._send = send
         self._nouns = {noun.replace(" ", ""): noun for noun in load_vocabulary("alfworld").nouns}
+        self._nouns |= RENAMED
         self._fixtures = sorted(_listed(room[1]), key=_in_order)
         self._here = self._held = ""
         self._contents: dict[str, list[str]] = {}
@@ -94,7 +99,7 @@ class TextWorld:
 
     def act(self, step: Literal) -> Outcome:
         wordings = self._placings if step.name == "place" else [_COMMANDS.get(step.name, "")]
-        if not all(wordings) or len(step.args) < max(wordings[0].count("{") - 1, 1):
+        if not all(wordings) or len(step.args) < 1 + ("{1}" in wordings[0]):
             return Outcome(Status.REFUSED, Code.INVALID, f"the game has no command for {step}")
         if step.name == "approach":  # It will not go to what is already in reach.
             wordings.append("examine {0}")
@@ -116,7 +121,7 @@ class TextWorld:
         for surface, container, seen in _CONTENTS.findall(reply):
             # The game goes on listing a thing that lay on two surfaces after it has been taken.
             self._contents[_id(surface or container)] = [
-                one for one in _listed(seen) if one != self._held
+                one for one in _listed(seen) if one != self._held and _kind(one) not in TWINS
             ]
         for name in _TAKING.findall(reply):
             self._held = _id(name)
