@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from tutee_core.anticipation.evidence import DAY
 from tutee_core.anticipation.goals import Goal
-from tutee_core.anticipation.habits import DAY, Deed
+from tutee_core.anticipation.habits import REMEMBERED, Deed
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import OWN_IDEA, Code, Episode, Status
 
-RECALLED, _FIRST_BATCH = 2000, 8
+_FIRST_BATCH = 8
 ACCEPTED = 0.3
 """Letting the robot go ahead says less than asking does."""
 FRESH, HALF_LIFE = 30.0, 7 * DAY
@@ -34,8 +35,9 @@ class History:
     deeds: list[Deed[Goal]]
     vetoes: list[Veto]
 
-    def welcome(self, task: Goal, after: Goal, now: float) -> float:
+    def welcome(self, task: Goal, current: Goal, now: float) -> float:
         """From 0 to 1: how much of a task's chance the vetoes leave."""
+        after = current or next((d.task for d in reversed(self.deeds) if d.weight == 1), ())
         left = 1.0
         for veto in (veto for veto in self.vetoes if veto.task == task):
             force = 0.5 ** (max(now - veto.time - FRESH, 0) / HALF_LIFE)
@@ -53,14 +55,14 @@ class Diary:
     def read(self) -> list[Episode]:
         """Oldest first."""
         known, limit = self._episodes[-_NEARBY:], _FIRST_BATCH
-        while known and limit < RECALLED:
+        while known and limit < REMEMBERED:
             latest = self._recall(limit)
             found = [at for at in range(len(latest)) if latest[at : at + len(known)] == known]
             if len(found) == 1:
-                self._episodes = (self._episodes + latest[found[0] + len(known) :])[-RECALLED:]
+                self._episodes = (self._episodes + latest[found[0] + len(known) :])[-REMEMBERED:]
                 return self._episodes
             limit *= 8
-        self._episodes = self._recall(RECALLED)
+        self._episodes = self._recall(REMEMBERED)
         return self._episodes
 
     def _recall(self, limit: int) -> list[Episode]:
