@@ -62,7 +62,7 @@ defined:
   in_view: [thing]   # The robot can see all that is there.
   filled: [item]
 
-details: [at, near, open, shut, enclosed, passable, in_view]
+details: [in_room, at, open]
 
 constraints:
   - within(X, P) if on(X, P)

@@ -13,8 +13,6 @@ from tutee_core.planning.scene import Scene
 
 CHOICES = 4
 """How many of the nearest tools of a kind are considered."""
-ALIKE = 3
-"""How many objects with the same properties a widened search takes in."""
 FEW = 16
 """A scene with no more objects than this is widened to all of them."""
 
@@ -29,22 +27,21 @@ class Helpers:
         )
         self._able: dict[tuple[str, str], set[str]] = {}
 
-    def needed(self, goal: Sequence[Literal], actions: Sequence[Action]) -> set[str]:
+    def needed(self, goal: Literal, actions: Sequence[Action]) -> set[str]:
         """The goal's objects, a choice of means to it, and something for each action to act on."""
-        named = {one for literal in goal for one in literal.args}
-        objects = self._scene.closure(named, self._ties)
-        for literal in goal:
-            for means in self._means(literal, actions, set()):
-                objects.update(self._nearest(means, literal.args, CHOICES))
-        objects = self._scene.closure(objects, self._ties)
+        objects = set(goal.args)
+        for means in self._means(goal, actions, set()):
+            objects.update(self._nearest(means, goal.args, CHOICES))
+        around = self._scene.closure(objects, self._ties, robot=False)
         for action in actions:
             for variable in action.head.args:
-                if (able := self._fit(action, variable)).isdisjoint(objects):
-                    objects.update(self._nearest(able, named, 1))
-        return self._scene.closure(objects, self._ties)
+                if (able := self._fit(action, variable)).isdisjoint(around):
+                    objects.update(self._nearest(able, goal.args, 1))
+                    around |= objects
+        return objects
 
-    def widened(self, objects: Set[str]) -> set[str]:
-        """Those, what the domain's links tie to them, and a few of every other kind of object."""
+    def widened(self, objects: Set[str], count: int) -> set[str]:
+        """Those, what the domain's links tie to them, and `count` of every other kind of object."""
         scene, found = self._scene, set(objects)
         if len(scene.about.keys() - scene.constants) <= FEW:
             return {*scene.about, *objects}
@@ -59,7 +56,7 @@ class Helpers:
             )
             kinds.setdefault(frozenset(roles), set()).add(one)
         for alike in kinds.values():
-            found.update(self._nearest(alike, objects - scene.constants, ALIKE))
+            found.update(self._nearest(alike, objects - scene.constants, count))
         return scene.closure(found, self._ties)
 
     def _means(

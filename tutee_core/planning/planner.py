@@ -10,12 +10,14 @@ from string import Formatter
 from tutee_core.clock import Interrupt, never
 from tutee_core.errors import RequestError, failure, refusal, suggest
 from tutee_core.messages import Code, Literal, Outcome, Status
-from tutee_core.planning.analysis import Ties, mentioned, supporting
-from tutee_core.planning.domain import Action, Domain, Naming, Obstacle, fill, variables
+from tutee_core.planning.analysis import supporting
+from tutee_core.planning.domain import Domain, Naming, Obstacle, fill, variables
+from tutee_core.planning.effects import Effect, Effects
 from tutee_core.planning.encoding import Atom, Encoding, atom_of, literal_of, rule
-from tutee_core.planning.program import Answer, Breach, Program
+from tutee_core.planning.problem import Levels, Problem
+from tutee_core.planning.program import Breach, Program
 from tutee_core.planning.scene import Scene
-from tutee_core.planning.strategy import Levels, Strategy
+from tutee_core.planning.strategy import Strategy, excuse
 
 Facts = Collection[Literal]
 
@@ -36,10 +38,8 @@ class Planner:
     def __init__(self, domain: Domain, timeout: float = 20.0) -> None:
         self.domain, self.encoding, self._timeout = domain, Encoding(domain), timeout
         self._levels, self._actions = Levels(domain), {**domain.events, **domain.actions}
-        self._ties = Ties(domain, self._actions.values(), effects=True)
+        self._effects = Effects(self.encoding)
         self._closed = lru_cache(8)(self._close)
-        self._taken = lru_cache(64)(self._solve_step)
-        self._step_rules = lru_cache(None)(self._write_step)
         self._state_rules, self._default_rules = self._write_state(), self._write_defaults()
 
     def state(self, facts: Facts) -> set[Literal]:
@@ -56,33 +56,31 @@ class Planner:
         """Actions after which every literal holds. Refuses, with the reason, if there are none."""
         for literal in goal:
             self.require_known(literal, self.domain.signatures)
-        scene = self.scene(facts)
-        strategy = Strategy(self._levels, scene, goal, self.watch(interrupt))
-        if (steps := strategy.plan()) is not None:
+        problem = Problem(self._levels, self.scene(facts), goal, self.watch(interrupt))
+        if (steps := Strategy(self._effects).plan(problem)) is not None:
             return [literal_of(step) for step in steps]
-        if breach := strategy.excuse():
+        if breach := excuse(problem):
             raise self._error(breach, name)
         raise refusal(Code.IMPOSSIBLE, "I can think of no way to do that")
 
     def require_possible(self, step: Literal, facts: Facts, name: Naming) -> None:
         """Refuse an action whose conditions do not hold."""
         self.require_known(step, {key: action.sorts for key, action in self.domain.actions.items()})
-        for breach in self._take(step, facts)[1].breaches:
+        for breach in self._take(step, facts).breaches:
             raise self._error(breach, name)
 
     def predict(self, step: Literal, facts: Facts) -> list[Literal]:
         """The facts as the description says that they will be after an action or an event."""
-        before, answer = self._take(step, facts)
-        ended = {fact for fact in before - answer.fluents if fact[0] in self.domain.fluents}
-        kept = [fact for fact in facts if (fact.name, *fact.args) not in ended]
-        return kept + [literal_of(fact) for fact in sorted(answer.fluents - before)]
+        effect = self._take(step, facts)
+        kept = [fact for fact in facts if (fact.name, *fact.args) not in effect.ended]
+        return kept + [literal_of(fact) for fact in sorted(effect.begun)]
 
     def scene(self, facts: Iterable[Literal]) -> Scene:
         return Scene(self.encoding, ((f.name, *f.args) for f in facts if not f.negated))
 
     def zoom(self, objects: Iterable[str], scene: Scene) -> set[str]:
         """The objects, and all that an action or event on them could depend on or change."""
-        return scene.closure(objects, self._ties)
+        return scene.closure(objects, self._effects.ties)
 
     def watch(self, interrupt: Interrupt) -> Interrupt:
         """The interrupt, with the time limit added from now on."""
@@ -129,8 +127,7 @@ class Planner:
             lines.append(rule(f"assumed({encoding.term(law.head, 'f_')})", body))
         return "\n".join((*lines, "#show F : assumed(F)."))
 
-    def _take(self, step: Literal, facts: Facts) -> tuple[frozenset[Atom], Answer]:
-        """The facts that matter to the step, and what comes of taking it."""
+    def _take(self, step: Literal, facts: Facts) -> Effect:
         action, scene = self._actions.get(step.name), self.scene(facts)
         if (
             action is None
@@ -138,37 +135,7 @@ class Planner:
             or not all(map(scene.holds, zip(action.sorts, step.args, strict=True)))
         ):
             raise refusal(Code.NOT_FOUND, f"I know of nothing that {step} could refer to")
-        before = frozenset(scene.among(self.zoom(step.args, scene)))
-        return before, self._taken(atom_of(step), before)
-
-    def _solve_step(self, step: Atom, facts: frozenset[Atom]) -> Answer:
-        program = Program(self.encoding)
-        program.load(facts, f"do({program.term(step)}, 1).", self._step_rules(step[0]))
-        program.ground(("step", 1), ("state", 1))
-        answer = program.solve()[0]
-        changing = self._changed_by(self._actions[step[0]])
-        kept = (f for f in facts if f[0] in self.domain.fluents and f[0] not in changing)
-        return answer._replace(fluents=answer.fluents.union(kept))
-
-    def _changed_by(self, action: Action) -> list[str]:
-        heads = {law.head.name for law in (*action.causes, *self.domain.constraints)}
-        return [name for name in self.domain.fluents if name in heads]
-
-    def _write_step(self, name: str) -> str:
-        action, encoding = self._actions[name], self.encoding
-        changing = self._changed_by(action)
-        names, laws = supporting(self.domain, {*changing, *mentioned([action])})
-        return "\n".join(
-            (
-                "#show broken/4. #program state(t).",
-                *map(encoding.law, laws),
-                "#program step(t).",
-                *encoding.inertia(name for name in self.domain.fluents if name in names),
-                *(encoding.law(law, action) for law in action.causes),
-                *(encoding.broken(action, index) for index in range(len(action.impossible))),
-                *encoding.shown(changing, "t"),
-            )
-        )
+        return self._effects.of([atom_of(step)], scene)
 
     def _error(self, breach: Breach, name: Naming) -> ObstacleError:
         action = self.domain.actions[breach.action]

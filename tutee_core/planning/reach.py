@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
 
 from tutee_core.clock import Interrupt
 from tutee_core.messages import Literal
@@ -15,10 +16,14 @@ MAY, MUST = "0", "1"
 """Two made-up steps: all that may ever hold, and all that always will."""
 
 
-def unreachable(
-    rules: Rules, facts: Set[Atom], goal: Sequence[Literal], watch: Interrupt
-) -> list[Literal]:
+class Reach(NamedTuple):
+    lost: list[Literal]
     """The goal's literals that no sequence of actions makes true."""
+    stuck: set[Atom]
+    """Actions that never become possible."""
+
+
+def reach(rules: Rules, facts: Set[Atom], goal: Sequence[Literal], watch: Interrupt) -> Reach:
     program = Program(rules.encoding, "--heuristic=Domain")
     given = [f"{program.term(f, 'i_')}." for f in sorted(facts) if f[0] in rules.fluents]
     lost = (
@@ -31,16 +36,18 @@ def unreachable(
         for index, part in enumerate(goal)
     )
     program.load(facts, *given, *lost, *_rules(rules))
-    found = [fact for answer in program.solve(watch=watch) for fact in answer.fluents]
-    return [goal[index] for index in sorted(int(fact[1]) for fact in found)]
+    answer = program.solve(watch=watch)[0]
+    indices = sorted(int(fact[1]) for fact in answer.fluents)
+    return Reach([goal[index] for index in indices], set(answer.steps))
 
 
 def _rules(rules: Rules) -> Iterator[str]:
     encoding = rules.encoding
     # The answer with the fewest possible actions is the one in which none is its own reason.
     yield "possible(A) :- action(A), not stuck(A). #heuristic possible(A) : action(A). [1, false]"
+    yield "#show do(A, 0) : stuck(A)."
     for action in rules.actions:
-        yield from encoding.candidates(action)
+        yield from encoding.candidates(action, rules.excused(action))
         head = encoding.term(action.head)
         for obstacle in action.impossible:
             if not encoding.is_static(obstacle.body):

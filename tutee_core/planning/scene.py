@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from copy import copy
 
 from tutee_core.planning.analysis import Ties, subsorts
 from tutee_core.planning.encoding import Atom, Encoding
@@ -37,6 +38,17 @@ class Scene:
             for one in fact[1:] or (NOBODY,):
                 self.about[one].append(fact)
 
+    def changed(self, ended: Set[Atom], begun: Set[Atom]) -> Scene:
+        """Another scene, which shares with this one all that is the same."""
+        other = copy(self)
+        other.facts = self.facts - ended | begun
+        other.about, other.named = self.about.copy(), self.named.copy()
+        for fact in ended | begun:
+            places = [(other.about, one) for one in fact[1:] or (NOBODY,)]
+            for index, key in (*places, (other.named, fact[0])):
+                index[key] = [one for one in index[key] if one != fact] + [fact] * (fact in begun)
+        return other
+
     def holds(self, atom: Atom) -> bool:
         """Whether it is a fact, or follows from one about a narrower sort."""
         return any((name, *atom[1:]) in self.facts for name in self._kinds.get(atom[0], atom[:1]))
@@ -49,11 +61,11 @@ class Scene:
             if all(self.holds((sort, fact[i + 1])) for i, sort in tie.sorts):
                 yield frozenset(fact[i + 1] for i in tie.given), fact[1:]
 
-    def closure(self, objects: Iterable[str], ties: Ties) -> set[str]:
-        """The objects, and all that conditions on them refer to."""
+    def closure(self, objects: Iterable[str], ties: Ties, robot: bool = True) -> set[str]:
+        """The objects, and all that conditions on them, or on the `robot`, refer to."""
         found = {*objects, *self.constants}
         for name, listed in ties.by_name.items():
-            if any(not tie.given for tie in listed):
+            if robot and any(not tie.given for tie in listed):
                 found.update(one for fact in self.named[name] for one in fact[1:])
         waiting = list(found)
         for one in waiting:

@@ -30,7 +30,7 @@ busy(t) :- do(A, t).
 class Rules:
     """The program for some actions and goals, with the parts base, state(t) and step(t).
 
-    An obstacle that has only names in `waived` does not stop an action.
+    A lasting obstacle that has one of the `waived` names does not stop an action.
     """
 
     def __init__(
@@ -58,18 +58,19 @@ class Rules:
         )
         self.text = "\n".join(parts)
 
-    def _excused(self, action: Action) -> list[int]:
+    def excused(self, action: Action) -> list[int]:
         return [
             index
             for index, obstacle in enumerate(action.impossible)
-            if all(part.name in self._waived for part in obstacle.body)
+            if self.encoding.is_static(obstacle.body)
+            and any(part.name in self._waived for part in obstacle.body)
         ]
 
     def _base(self) -> Iterator[str]:
         """Any state that the actions could lead to can be assumed at step 0."""
         encoding = self.encoding
         for action in self.actions:
-            yield from encoding.candidates(action, self._excused(action))
+            yield from encoding.candidates(action, self.excused(action))
             head = encoding.term(action.head)
             for variable in action.head.args:
                 yield f"barred({head}) :- action({head}), out({variable[1:]})."
@@ -82,7 +83,9 @@ class Rules:
         for fluent in map(encoding.pattern, self.fluents):
             initially = f"initially({encoding.term(fluent)})"
             yield f"{encoding.term(fluent, 'h_', '0')} :- {initially}."
-        yield "{ initially(F) } :- could(F)."
+            ended = encoding.term(fluent, "e_", "0")
+            yield f":- {initially}, {ended}, not absurd."
+        yield "{ initially(F) } :- could(F). { absurd }."
 
     def _could(self, law: Law, given: Literal, *when: str) -> str:
         encoding, bound = self.encoding, set(variables(law.head, given))
@@ -92,7 +95,7 @@ class Rules:
         return rule(head, [*when, *conditions, *encoding.typed(law.head)])
 
     def _conditions(self, action: Action) -> Iterator[str]:
-        encoding, done, excused = self.encoding, self.encoding.done(action), self._excused(action)
+        encoding, done, excused = self.encoding, self.encoding.done(action), self.excused(action)
         for index, obstacle in enumerate(action.impossible):
             if index in excused:
                 yield encoding.broken(action, index)
@@ -104,18 +107,25 @@ class Rules:
 
 
 class Solver:
-    def __init__(self, rules: Rules, facts: Set[Atom], watch: Interrupt, answers: int = 1) -> None:
-        """`answers` is how many equally good plans it looks for."""
+    def __init__(
+        self,
+        rules: Rules,
+        facts: Set[Atom],
+        watch: Interrupt,
+        answers: int = 1,
+        barred: Collection[Atom] = (),
+    ) -> None:
+        """It looks for `answers` equally good plans, and does without the `barred` actions."""
         encoding, self._watch = rules.encoding, watch
         many = ("--opt-mode=optN", f"--models={answers}") if answers > 1 else ()
         self._program = program = Program(encoding, "--opt-strategy=usc", *many)
-        self._statics = encoding.statics
         self.start = frozenset(fact for fact in facts if fact[0] in rules.fluents)
         self.objects = sorted({one for fact in facts for one in fact[1:]})
         program.load(
             (fact for fact in facts if fact[0] in encoding.statics),
             *(f"{{ out({program.number(one)}) }}." for one in self.objects),
             *(f"could({program.term(fact)})." for fact in sorted(self.start)),
+            *(f"barred({program.term(action)})." for action in sorted(barred)),
             rules.text,
         )
         self._initially = dict(self._choices())
@@ -139,6 +149,7 @@ class Solver:
         """
         given = [number if fact in state else -number for fact, number in self._initially.items()]
         given += [-n if objects is None or one in objects else n for one, n in self._out]
+        given.append(self._number("absurd"))  # A belief may break a state constraint.
         until = None if patience is None else self._program.conflicts + patience
         while True:
             left = None if until is None else until - self._program.conflicts
@@ -150,6 +161,16 @@ class Solver:
             if self.horizon >= limit:
                 return []
             self.extend()
+
+    def excludes(self, one: Literal, other: Literal) -> bool:
+        """Whether no action, in any state, makes the first true and leaves the second so."""
+        if not self.horizon:
+            self.extend()
+        before = self._number(self._program.holds(atom_of(one), self.horizon - 1))
+        if not (ending := self._ending((one, other), None)) or (one.negated and not before):
+            return True
+        changes = [before if one.negated else -before, -self._number("absurd")]
+        return not self._program.solve([*ending, *filter(None, changes)], self._watch)
 
     def extend(self) -> None:
         self._watch()

@@ -2,74 +2,157 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
-from tutee_core.clock import Interrupt
 from tutee_core.messages import Literal
-from tutee_core.planning.analysis import Ties, lasting, useful
-from tutee_core.planning.domain import EQUAL, Domain
-from tutee_core.planning.encoding import Atom, Encoding
-from tutee_core.planning.helpers import Helpers
+from tutee_core.planning.domain import EQUAL, bind
+from tutee_core.planning.effects import Effects
+from tutee_core.planning.encoding import Atom, atom_of
+from tutee_core.planning.legs import Legs
+from tutee_core.planning.ordering import ordered
+from tutee_core.planning.problem import MAX_STEPS, Circle, Problem
 from tutee_core.planning.program import Breach
-from tutee_core.planning.reach import unreachable
+from tutee_core.planning.reach import reach
 from tutee_core.planning.scene import Scene
-from tutee_core.planning.solver import Rules, Solver
+from tutee_core.planning.solver import Solver
 
-MAX_STEPS = 24
-"""For one search."""
-Kinds = frozenset[tuple[str, bool]]
-
-
-class Levels:
-    """What is worked out once for a domain."""
-
-    def __init__(self, domain: Domain) -> None:
-        self.fine = Encoding(domain, lasting(domain))
-        self.ties = Ties(domain, domain.actions.values())
-        self._rules = lru_cache(64)(self._write)
-
-    def rules(self, goal: Sequence[Literal], waived: Set[str] = frozenset()) -> Rules:
-        return self._rules(frozenset((p.name, p.negated) for p in goal), frozenset(waived))
-
-    def _write(self, kinds: Kinds, waived: frozenset[str]) -> Rules:
-        actions = useful(self.fine.domain, (Literal(name, (), no) for name, no in kinds))
-        return Rules(self.fine, actions, [name for name, _ in kinds], waived)
+GLANCE = 4
+"""The steps that it searches before it asks whether the goal can be reached at all."""
+TASK = 2
+"""The most literals in a task that a joint plan is compared with."""
+PATIENCE = 30_000
+"""The solver's conflicts, after which a thorough search gives up."""
+Steps = Sequence[Atom]
 
 
 class Strategy:
-    def __init__(
-        self, levels: Levels, scene: Scene, goal: Sequence[Literal], watch: Interrupt
-    ) -> None:
-        self._levels, self._scene, self._goal, self._watch = levels, scene, list(goal), watch
-        self._rules = levels.rules(goal)
-        self._helpers = Helpers(levels.fine, scene, levels.ties)
-        self._objects = self._helpers.needed(goal, self._rules.actions)
-        self._lost: list[Literal] = []
+    def __init__(self, effects: Effects) -> None:
+        self._effects = effects
+        self._parts: dict[tuple[tuple[Literal, ...], Steps], Steps | None] = {}
 
-    def plan(self) -> list[Atom] | None:
-        for wide in (False, True):
-            objects = self._helpers.widened(self._objects) if wide else self._objects
-            facts = self._scene.among(objects)
-            self._lost = unreachable(self._rules, facts, self._goal, self._watch)
-            if not self._lost and (steps := self._in_order(facts)) is not None:
+    def plan(self, problem: Problem, before: Steps = ()) -> Steps | None:
+        """`before` are the steps that led to the problem's scene."""
+        if not problem.goal:
+            return ()
+        found = [*self._in_turn(problem, before)]
+        if not (found and _tidy(problem, min(found, key=len))):
+            found += [steps for steps in [_search(problem, bool(found))] if steps is not None]
+        return min(found, key=len, default=None)
+
+    def _in_turn(self, problem: Problem, before: Steps) -> Iterator[Steps]:
+        """The plans for two tasks one after the other, which a joint plan has to beat."""
+        goal, scene = problem.goal, problem.scene
+        for cut in range(max(1, len(goal) - TASK), min(len(goal), TASK + 1)):
+            if (first := self._part(problem, scene, goal[:cut], before)) is not None:
+                effect = self._effects.of(first, scene)
+                then = scene.changed(effect.ended, effect.begun)
+                second = self._part(problem, then, goal[cut:], (*before, *first))
+                if second is not None and self._effects.of(second, then, goal).reaches_goal:
+                    yield (*first, *second)
+
+    def _part(
+        self, whole: Problem, scene: Scene, goal: tuple[Literal, ...], before: Steps
+    ) -> Steps | None:
+        if (key := (goal, before)) not in self._parts:
+            self._parts[key] = self.plan(Problem(whole.levels, scene, goal, whole.watch), before)
+        return self._parts[key]
+
+
+def _search(problem: Problem, modest: bool) -> Steps | None:
+    """A `modest` search only tries to improve on a plan that there is."""
+    searched = 0
+    for circle in problem.circles():
+        solver = circle.solver if not searched and len(problem.goal) == 1 else None
+        if solver and (found := solver.shortest(problem.goal, solver.start, GLANCE)):
+            return found[0].steps
+        if not circle.reach.lost and searched < 2:
+            if (steps := _quickly(circle)) is not None or modest:
                 return steps
-        return None
-
-    def _in_order(self, facts: Set[Atom]) -> list[Atom] | None:
-        solver, steps = Solver(self._rules, facts, self._watch), list[Atom]()
-        state = solver.start
-        for count in range(1, len(self._goal) + 1):
-            if not (found := solver.shortest(self._goal[:count], state, MAX_STEPS)):
+            if _contradictory(problem):
                 return None
-            steps, state = [*steps, *found[0].steps], found[0].fluents
-        return steps
+            if (steps := _thoroughly(circle)) is not None:
+                return steps
+            searched += 1
+    return None
 
-    def excuse(self) -> Breach | None:
-        """The lasting condition that the shortest would-be plan breaks."""
-        goal, encoding = self._lost[:1] or self._goal, self._levels.fine
-        facts = self._scene.among(self._objects)
-        rules = self._levels.rules(goal, {EQUAL, *encoding.statics})
-        solver = Solver(rules, facts, self._watch)
-        found = solver.shortest(goal, solver.start, 12)
-        return found[0].breaches[0] if found and found[0].breaches else None
+
+def _quickly(circle: Circle) -> Steps | None:
+    problem, solver = circle.problem, circle.solver
+    if len(problem.goal) == 1:
+        if found := solver.shortest(problem.goal, solver.start, MAX_STEPS, patience=PATIENCE):
+            return found[0].steps
+    elif not problem.levels.fine.domain.details:
+        steps = _in_order(circle, keep=False)
+        if steps is not None and _tidy(problem, steps):
+            return steps
+    draft = ordered(Legs(circle), problem.watch)
+    return draft and draft.steps
+
+
+def _thoroughly(circle: Circle) -> Steps | None:
+    goal, solver = circle.problem.goal, circle.solver
+    if len(goal) == 1:
+        return None
+    if (steps := _in_order(circle, keep=True)) is not None:
+        return steps
+    found = solver.shortest(goal, solver.start, MAX_STEPS, patience=PATIENCE)
+    return found[0].steps if found else None
+
+
+def _in_order(circle: Circle, keep: bool) -> Steps | None:
+    """A shortest plan for each literal. Those before it are restored if `keep`, or must last."""
+    goal, solver, steps = circle.problem.goal, circle.solver, list[Atom]()
+    state = solver.start
+    for count in range(1, len(goal) + 1):
+        found = solver.shortest(
+            goal[0 if keep else count - 1 : count], state, MAX_STEPS, patience=PATIENCE
+        )
+        if found and not keep:
+            found = solver.shortest(goal[:count], state, len(found[0].steps))
+        if not found:
+            return None
+        steps, state = [*steps, *found[0].steps], found[0].fluents
+    return tuple(steps)
+
+
+def _tidy(problem: Problem, steps: Steps) -> bool:
+    """Whether it has no details to save on, and makes nothing true that was so before."""
+    domain, made = problem.levels.fine.domain, list[Atom]()
+    for step in steps:
+        action = domain.actions[step[0]]
+        values = dict(zip(action.head.args, step[1:], strict=True))
+        made += [atom_of(bind(law.head, values)) for law in action.causes if not law.head.negated]
+    repeats = len(set(made)) < len(made) or not problem.scene.facts.isdisjoint(made)
+    return not steps or not (domain.details or repeats)
+
+
+def _contradictory(problem: Problem) -> bool:
+    """Whether two of the goal's literals are not both true, and no action ever makes them so."""
+    if len(problem.goal) == 1:
+        return False
+    circle = list(problem.circles())[:2][-1]
+    solver = Solver(problem.rules, circle.facts, problem.watch)
+    pairs = [p for p in combinations(problem.goal, 2) if not solver.shortest(p, solver.start, 0)]
+    return any(solver.excludes(one, other) and solver.excludes(other, one) for one, other in pairs)
+
+
+def excuse(problem: Problem) -> Breach | None:
+    """The lasting condition that the shortest would-be plan breaks.
+
+    What could be otherwise, such as a lock, comes before what could not, such as a missing switch.
+    """
+    circles, levels = list(problem.circles()), problem.levels
+    narrow, wide = circles[0], circles[:2][-1]
+    if not (lost := circles[-1].reach.lost[:1]) and _contradictory(problem):
+        return None
+    goal, statics = lost or problem.goal, {EQUAL, *levels.fine.statics}
+    for circle, waived in ((wide, levels.lasting), (narrow, statics), (wide, statics)):
+        rules = levels.rules(goal, waived)
+        if waived and not reach(rules, circle.facts, goal, problem.watch).lost:
+            solver = Solver(rules, circle.facts, problem.watch)
+            limit = MAX_STEPS if lost else MAX_STEPS // 2
+            found = solver.shortest(goal, solver.start, limit, patience=PATIENCE)
+            if found and found[0].breaches:
+                return found[0].breaches[0]
+    return None
