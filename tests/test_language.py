@@ -282,7 +282,6 @@ def test_a_negation_is_never_lost(negation):
         "who put the block in the bowl?",
         "did you put the ball in the bowl?",
         "put neither the can nor the mug on the tray",
-        "why did you move the block to the tray",
         "move the block away from the bowl",
         "turn left 500 times",
     ],

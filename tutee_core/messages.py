@@ -9,6 +9,8 @@ from enum import StrEnum
 TABLE = "table"
 OWN_IDEA = "anticipation"
 """The source of an episode that nobody asked for."""
+GOES_ON = "goes_on"
+"""The status of a `waiting` event when the robot will go on if nobody answers."""
 LOOK = "look"
 """The step that takes a camera on the wrist to one of the profile's views, counted from 0."""
 
@@ -217,6 +219,21 @@ class PerformResult:
     outcome: Outcome
     steps: tuple[Literal, ...] = ()
     goals: int = 0
+
+
+@dataclass(frozen=True)
+class Query:
+    actions: tuple[str, ...] = ()
+    things: tuple[str, ...] = ()
+    now: bool = False
+
+
+@dataclass(frozen=True)
+class Explanation:
+    action: str = ""
+    reason: str = ""
+    ahead: tuple[str, ...] = ()
+    utterance: int = 0
 
 
 @dataclass(frozen=True)

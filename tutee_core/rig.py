@@ -38,6 +38,7 @@ from tutee_core.settings import (
     IntakeSettings,
     PerceptionSettings,
 )
+from tutee_core.talking import Talking
 from tutee_core.vocabulary import load_vocabulary
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.optics import FRAME
@@ -101,8 +102,11 @@ class SimControllers:
         return _Goal(self.simulator.grip(position, effort))
 
 
-class Rig:
-    """`on_step` and `on_event` let a test act in the middle of a request."""
+class Rig(Talking):
+    """`on_step` lets a test act in the middle of a motion."""
+
+    executor: Executor
+    decision: Decision
 
     def __init__(
         self,
@@ -115,21 +119,12 @@ class Rig:
     ) -> None:
         profile = load_profile(settings.robot)
         urdf = simulated_urdf(profile)
-        self.events: list[Event] = []
-        self.choices: tuple[str, ...] = ()
-        """The ids that the open question is about, in the order of their numbers."""
         self.on_step: Callable[[], None] = lambda: None
-        self.on_event: Callable[[Event], None] = lambda _: None
         self.simulator = simulator = Simulator(profile, scene)
         self.controllers, self.memory = SimControllers(simulator), Store(home)
         self._camera, vocabulary = RgbdCamera(simulator), load_vocabulary()
-        self._parser = Understanding(
-            Parser(vocabulary, profile.actions),
-            self.memory,
-            Reader(model, vocabulary, profile) if model else None,
-        )
-        self._inbox: list[Utterance] = []
-        self._talking = False
+        reader = Reader(model, vocabulary, profile) if model else None
+        super().__init__(Understanding(Parser(vocabulary, profile.actions), self.memory, reader))
         self.perception = Perception(
             Kinematics(profile, urdf),
             labeller,
@@ -144,7 +139,7 @@ class Rig:
             _SteppingClock(simulator, self.step),
             router,
         )
-        self.decision: Decision = Decision(
+        self.decision = Decision(
             profile,
             DecisionSettings(),
             lambda request, _: self.perception.look(request),
@@ -158,24 +153,12 @@ class Rig:
             self.memory,
             self.executor.interlock.resume,
             self._emit,
-            partial(setattr, self, "choices"),
+            self._show,
         )
-        self._intake = Intake(IntakeSettings(), self._halt, self._inbox.append)
         self.perception.camera.set_intrinsics(self._camera.optics.intrinsics)
         mount = self._camera.optics.mount
         self.perception.frames.add(mount.frame, FRAME, mount.xyz, mount.xyzw, None)
         self.dialogue.greet()
-
-    def say(self, text: str) -> list[Event]:
-        """Return the events up to the user's next turn. During a request, a line is queued."""
-        start = len(self.events)
-        self._intake.hear(text)
-        if not self._talking:
-            self._talking = True
-            while self._inbox:
-                self.dialogue.hear(self._parser.parse(self._inbox.pop(0)))
-            self._talking = False
-        return self.events[start:]
 
     def step(self) -> None:
         self.simulator.step()
@@ -207,11 +190,3 @@ class Rig:
                     pixels,
                 )
             )
-
-    def _halt(self, utterance: int) -> None:
-        for part in (self.executor, self.decision, self.dialogue):
-            part.halts.halt(utterance)
-
-    def _emit(self, event: Event) -> None:
-        self.events.append(event)
-        self.on_event(event)

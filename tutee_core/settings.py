@@ -37,9 +37,12 @@ class ParserSettings(VocabularySettings, ModelSettings):
     pass
 
 
-class DialogueSettings(VocabularySettings):
+class DialogueSettings(VocabularySettings, ModelSettings):
+    domain: str = ""
     question_timeout: PositiveFloat = 120.0
     long_plan: PositiveInt = 20
+    anticipate: bool = False
+    veto_time: PositiveFloat = 5.0
 
 
 class PerceptionSettings(VocabularySettings):
@@ -49,13 +52,15 @@ class PerceptionSettings(VocabularySettings):
     silence: PositiveFloat = 1.0
 
 
-class DecisionSettings(RobotSettings):
+class DecisionSettings(VocabularySettings):
+    domain: str = ""
     attempts: PositiveInt = 4
     planning_timeout: PositiveFloat = 20.0
     wait_timeout: PositiveFloat = 120.0
 
 
 class ExecutorSettings(RobotSettings):
+    domain: str = ""
     speed: Annotated[float, Field(gt=0, le=1)] = 0.25
     confirm: bool = True
     dry_run: bool = False
@@ -81,6 +86,11 @@ class SimulatorSettings(WorldSettings):
     camera_rate: Annotated[float, Field(ge=1, le=60)] = 30.0
 
 
+class HouseSettings(Settings):
+    scene: str = ""
+    fast: bool = False
+
+
 BY_NODE: dict[str, type[Settings]] = {
     "intake": IntakeSettings,
     "parser": ParserSettings,
@@ -91,6 +101,8 @@ BY_NODE: dict[str, type[Settings]] = {
     "memory": MemorySettings,
     "simulator": SimulatorSettings,
     "gazebo": GazeboSettings,
+    "apartment": HouseSettings,
+    "alfworld": HouseSettings,
 }
 _PARAMETERS = "ros__parameters"
 

@@ -349,9 +349,12 @@ events:  # What others do, unseen. A surprise is explained by as few of these as
     says: someone used the {X}
     causes: [dirty(X), "not contains(X, L) if contains(X, L)"]
 
+helps:  # What a person could do, when the robot is stuck.
+  not unlocked(X): unlock the {X}
+  not works(X): see to the {X}
+
 needs:  # For a goal, what the robot has to find first.
   sliced(X): blade(K)
-  did_slice(X, K): blade(K)
   hot(X): heats(F)
   cold(X): chills(F)
   not dirty(X): washes(F)

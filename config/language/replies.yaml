@@ -26,6 +26,7 @@ acts:
 
   find_confirm:
     did_you_mean: {say: ["I don't see {missing}. Did you mean {found}?", "I can't find {missing}. Do you mean {found}?"]}
+    substitute: {tone: sorry, say: ["{Reason}. Shall I {plan} instead?", "{Reason}. I could {plan} instead. Shall I?"]}
 
   cannot_perform:
     refused: {tone: sorry, say: ["I can't do that: {reason}.", "I am afraid I can't: {reason}."]}
@@ -33,11 +34,14 @@ acts:
     halted: {tone: sorry, say: ["I cannot move: {reason}."]}
     unconfirmed: {tone: sorry, say: ['{Reason}. Use the emergency stop if need be. I will send nothing until you say "resume".']}
     plainly: {tone: sorry, say: ["{Reason}."]}
+    idea_failed: {tone: sorry, say: ["I could not also {idea}: {reason}."]}
     no_record: {tone: sorry, say: ["I could not keep a record of this: {reason}."]}
 
   action_to_perform:
     will_do: {say: ["I will {plan}.", "All right, I will {plan}.", "I am going to {plan}."]}
     may_move: {say: ["{Reason}. Is everyone clear of it, and may I move?"]}
+    will_also: {say: ['I will {plan}. I expect that you want me to {idea} too, and will unless you say "no" within {seconds} seconds.']}
+    may_also: {say: ['I will {plan}. Shall I {idea} too? That cannot be undone, so I will only if you say "yes" within {seconds} seconds.']}
     long_plan: {say: ["That takes {steps} steps. Shall I go ahead?"]}
 
   action_performed:
@@ -53,6 +57,9 @@ acts:
     idle: {say: ["I am ready, and have nothing unfinished to go on with."]}
     forbidden: {say: ["All right, I am doing nothing. I keep no rules, so that does not bind later commands."]}
     noted: {say: ["I will remember that {fact}.", "Noted: {fact}."]}
+    own_on: {say: ["From now on I will think ahead. I will say what I have in mind, and wait a moment for a no."]}
+    own_off: {say: ["From now on I will do only what I am told."]}
+    no_idea: {say: ["I can think of nothing like that, so I will do only what you asked."]}
     greeting: {tone: glad, say: ["Hello.", "Hello there."]}
     thanks: {tone: glad, say: ["My pleasure.", "Glad to help."]}
     farewell: {say: ["Goodbye.", "See you later."]}
@@ -61,9 +68,9 @@ acts:
     rude: {tone: sorry, say: ["I am sorry that it is going badly. Tell me what you need, and I will try."]}
 
   self_capability:
-    help: {say: ['I can pick things up, put them in, on or beside other things, and stack them.{own} Try "{example}" or "what do you see?". Say "stop" to stop me.']}
+    help: {say: ['{abilities} Try "{example}" or "what do you see?". Say "stop" to stop me.']}
     identity: {say: ["I am Tutee, a robot. Tell me what to pick up, or where to put it."]}
-    off_topic: {tone: sorry, say: ["Sorry, {reason}. I move things on this table.", "I am afraid {reason}. I can pick things up and put them elsewhere."]}
+    off_topic: {tone: sorry, say: ["Sorry, {reason}. {abilities}", "I am afraid {reason}."]}
 
   task_information:
     answer: {say: ["{answer}"]}
@@ -78,4 +85,7 @@ acts:
     suggestion: {say: ['At this point you have said "{line}" before.', 'Perhaps "{line}", as last time?']}
     instead: {say: ["I could {offers}.", "I can {offers}, if you like."]}
     whereabouts: {say: ["{answer}"]}
+    expectation: {say: ["I expect that you want me to {idea}.", "You often have me {idea} at this point."]}
+    tell_me_where: {say: ['If you tell me where it is, and say "try again", I will look there.']}
+    make_room: {say: ['If you move {things} away and say "try again", I will go on.']}
     bring_nearer: {say: ["If you move it nearer to me, I will try."]}

@@ -8,6 +8,7 @@ string WAIT="wait"
 string FOR_EACH="for_each"
 string GO_TO="go_to"
 string CALL="call"
+string FIND="find"
 
 string kind
 string name

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from tutee_core.dialogue import wording
 from tutee_core.dialogue.questions import GOAL, ChoiceError, QuestionError, Request, Slot
-from tutee_core.dialogue.references import References, in_order
+from tutee_core.dialogue.references import in_order
 from tutee_core.dialogue.replies import reply
+from tutee_core.dialogue.setting import Refers
 from tutee_core.dialogue.states import ActionState, action_state
 from tutee_core.language import lexicon
 from tutee_core.language.intents import Frame, Phrase
@@ -33,7 +34,7 @@ def which(
     return ChoiceError(asks, request, slot, [thing.id for thing in listed])
 
 
-def picked(answer: Frame, options: Sequence[Thing], references: References) -> list[Thing]:
+def picked(answer: Frame, options: Sequence[Thing], references: Refers) -> list[Thing]:
     """The options that an answer fits. They come in the order of their numbers."""
     phrases = answer.themes or (
         Phrase(relation=answer.relation, anchors=(answer.goal,) if answer.goal else ()),

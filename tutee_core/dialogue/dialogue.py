@@ -9,17 +9,28 @@ from dataclasses import replace
 from functools import partial
 
 from tutee_core.clock import STOPPED
-from tutee_core.dialogue import choosing, ellipsis, wording
+from tutee_core.dialogue import choosing, ellipsis, reasons, wording
 from tutee_core.dialogue.answers import Answers
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.questions import (
     ConfirmationError,
+    ProposalError,
     QuestionError,
     Request,
     SetbackError,
     not_understood,
 )
-from tutee_core.dialogue.references import References
+from tutee_core.anticipation.anticipator import Anticipator
+from tutee_core.dialogue.initiative import Initiative
+from tutee_core.dialogue.performing import Performer
+from tutee_core.dialogue.reasons import Reasons
+from tutee_core.dialogue.setting import Setting
+from tutee_core.dialogue.subgoals import Subgoals
+from tutee_core.dialogue.table import Table
+from tutee_core.house.setting import House
+from tutee_core.language.tokens import words
+from tutee_core.llm.client import connect
+from tutee_core.planning.domain import load_domain
 from tutee_core.dialogue.replies import Reply, Voice, reply, setback
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Decides, Senses
@@ -29,7 +40,7 @@ from tutee_core.knowledge.semantic_map import SemanticMap
 from tutee_core.language.intents import Frame, Intent, IntentKind
 from tutee_core.language.verbal import sentence_for
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import Code, Event, EventKind, Outcome, Report, Status
+from tutee_core.messages import GOES_ON, Code, Event, EventKind, Outcome, Report, Status
 from tutee_core.robots.profile import Profile
 from tutee_core.settings import DialogueSettings
 from tutee_core.vocabulary import load_vocabulary
@@ -45,6 +56,10 @@ _SIGNALS = {
     **dict.fromkeys((IntentKind.QUESTION, IntentKind.STATEMENT, IntentKind.CHAT), Signal.ASIDE),
 }
 _NEED_FRAMES = (IntentKind.COMMAND, IntentKind.FRAGMENT, IntentKind.QUESTION, IntentKind.STATEMENT)
+
+
+def asks_what_it_is_doing(intent: Intent) -> bool:
+    return intent.kind == IntentKind.QUESTION and [f.verb for f in intent.frames] == ["doing"]
 
 
 class Dialogue:
@@ -63,27 +78,30 @@ class Dialogue:
         emit: Report,
         show_choices: Callable[[tuple[str, ...]], None],
         now: Callable[[], float] = time.monotonic,
+        wall: Callable[[], int] = time.time_ns,
     ) -> None:
         vocabulary = load_vocabulary(settings.vocabulary)
         self._timeout, self._unlatch, self._now = settings.question_timeout, unlatch, now
         self._emit, self._show_choices = emit, show_choices
-        self._machine, self._voice, self._naming = (
-            Machine(),
-            Voice(emit),
-            Naming(vocabulary, memory),
+        self._machine, self._voice, self._naming = Machine(), Voice(emit), Naming(vocabulary, memory)
+        self._setting: Setting = (
+            House(load_domain(settings.domain), vocabulary, memory) if settings.domain else Table(profile)
         )
-        known, on_wrist = SemanticMap(memory, vocabulary=vocabulary), bool(profile.camera.views)
-        self._senses = senses = Senses(decision, self._machine, known, emit, on_wrist)
-        self._answers = Answers(profile, senses, self._naming, memory)
-        self._requests = Requests(
-            profile, senses, self._naming, memory, self._voice, emit, settings.long_plan
-        )
+        on_wrist = self._setting.sees_all and bool(profile.camera.views)
+        known, subgoals = SemanticMap(memory, wall, vocabulary), Subgoals(self._setting.domain)
+        self._senses = senses = Senses(self._setting, decision, self._machine, known, emit, on_wrist)
+        anticipator = Anticipator(self._setting.domain, memory, vocabulary, connect(settings))
+        self._initiative = initiative = Initiative(senses, subgoals, anticipator, memory, settings.anticipate, wall)
+        self._performer = performer = Performer(senses, memory, self._voice, emit, initiative, wall)
+        self._requests = Requests(settings, senses, subgoals, self._naming, performer, initiative)
+        self._answers = Answers(senses, self._naming, memory, initiative)
+        self._reasons = Reasons(senses, self._requests, performer, self._voice, memory)
         self.halts = senses.halts
         self._asked: QuestionError | None = None
         self._asked_at = 0.0
         self._unconfirmed: Outcome | None = None
         self._just_stopped = False
-        self._own = frozenset(profile.actions)
+        self._intent = Intent(senses.heard, IntentKind.UNKNOWN)
 
     def greet(self) -> None:
         """Take a first look, and hand the user the first turn."""
@@ -96,9 +114,30 @@ class Dialogue:
 
     def hear(self, intent: Intent) -> None:
         self._senses.heard, self._voice.utterance = intent.utterance, intent.utterance.id
-        self._voice.last, asked = Outcome(), self._asked
+        self._take_turn(intent)
+
+    def interject(self, intent: Intent) -> bool:
+        """Answer "what are you doing?" in mid-task, from another thread. Return whether it did."""
+        if not (self._performer.under_way and asks_what_it_is_doing(intent)):
+            return False
+        answer = self._reasons.doing()
+        self._emit(Event(EventKind.SAID, answer, "task_information", utterance=intent.utterance.id))
+        return True
+
+    def tick(self) -> None:
+        """Call now and then, so that an unanswered question lapses."""
+        if not self._asked or self._now() - self._asked_at <= (self._asked.patience or self._timeout):
+            return
+        if isinstance(self._asked, ProposalError):
+            self._take_turn(self._intent, Signal.TIMEOUT)
+        else:
+            getattr(self, f"_{self._machine.send(Signal.TIMEOUT)}")()
+
+    def _take_turn(self, intent: Intent, signal: Signal | None = None) -> None:
+        self._voice.last, asked, self._intent = Outcome(), self._asked, intent
         try:
-            intent, signal = self._classify(intent)
+            if not signal:
+                intent, signal = self._classify(intent)
             respond = getattr(self, f"_{self._machine.send(signal)}")
             if not self._machine.is_asking:
                 self._open(None)
@@ -112,17 +151,14 @@ class Dialogue:
         finally:
             self._end_turn(intent)
 
-    def tick(self) -> None:
-        """Call now and then, so that an unanswered question lapses."""
-        if self._asked and self._now() - self._asked_at > self._timeout:
-            getattr(self, f"_{self._machine.send(Signal.TIMEOUT)}")()
-
     def _classify(self, intent: Intent) -> tuple[Intent, Signal]:
         signal = _SIGNALS.get(intent.kind, Signal.UNCLEAR)
         if intent.kind in _NEED_FRAMES and not intent.frames:
             return intent, Signal.UNCLEAR
         if signal == Signal.NO and self._just_stopped:  # It is what halted the arm.
             return intent, Signal.STOP
+        if signal == Signal.YES and not self._asked and words(intent.utterance.text) == ["why", "not"]:
+            return replace(intent, kind=IntentKind.QUESTION, frames=(Frame("why_not"),)), Signal.ASIDE
         if (
             signal == Signal.COMMAND
             and self._asked
@@ -130,15 +166,16 @@ class Dialogue:
             and (answer := choosing.as_answer(intent.frames, self._asked))
         ):
             return replace(intent, frames=(answer,)), Signal.ANSWER
-        if intent.kind == IntentKind.STATEMENT and (wish := self._wish(intent.frames[0])):
-            return replace(intent, frames=(wish,), guess=sentence_for([wish])), Signal.COMMAND
+        if intent.kind == IntentKind.STATEMENT and self._wish(intent.frames[0]):
+            wishes = tuple(filter(None, map(self._wish, intent.frames)))
+            return replace(intent, frames=wishes, guess=sentence_for(wishes)), Signal.COMMAND
         return intent, signal
 
     def _wish(self, statement: Frame) -> Frame | None:
         """Of something in view, "it should be in the bowl" may be a command."""
         names = {thing.noun for thing in self._senses.belief.things} | {""}
         if statement.setting == "expected" and all(t.noun in names for t in statement.themes):
-            return replace(statement, verb="put", setting="")
+            return replace(statement, verb="put", setting="", wording="should be")
         return None
 
     def _attempt(self, respond: Callable[[], None], stops: bool = False) -> None:
@@ -210,7 +247,8 @@ class Dialogue:
 
     def _wait(self) -> None:
         wanted = WAITS_FOR[self._machine.state]
-        self._emit(Event(EventKind.WAITING, name=wanted, utterance=self._senses.heard.id))
+        status = GOES_ON * isinstance(self._asked, ProposalError)
+        self._emit(Event(EventKind.WAITING, "", wanted, status, self._senses.heard.id))
 
     def _lift_latch(self) -> None:
         self._unlatch()
@@ -219,6 +257,9 @@ class Dialogue:
     # The responses.
 
     def _start(self, intent: Intent, _: object) -> None:
+        if (first := intent.frames[0]).verb in ("anticipate", "undo"):
+            self._about_its_own(first, len(intent.frames))
+            return
         frames: list[Frame] = []
         for frame in ellipsis.reworded(intent.frames, self._naming.unaliased):
             if frame.verb == "repeat" and not self._requests.last:
@@ -226,8 +267,8 @@ class Dialogue:
             frames += (
                 ellipsis.repeated(frame, self._requests.last) if frame.verb == "repeat" else [frame]
             )
-        request = ellipsis.plain_request(intent.utterance.text, frames)
-        deeds = [f for f in request.frames if f.verb in self._own or f.verb not in ellipsis.LOOKING]
+        request = self._setting.request(intent.utterance.text, frames)
+        deeds = [f for f in request.frames if self._setting.is_deed(f)]
         if not request.frames:
             self._voice.finish(Outcome(), reply("forbidden"))
         elif not deeds:
@@ -241,15 +282,24 @@ class Dialogue:
         else:
             self._requests.carry_out(replace(request, frames=tuple(deeds)))
 
+    def _about_its_own(self, frame: Frame, frames: int) -> None:
+        if frames > 1:
+            raise RequestError(not_understood("please tell me that by itself"))
+        if frame.verb == "anticipate":
+            self._initiative.switch(on := (frame.setting == "on") != frame.negated)
+            self._voice.finish(Outcome(), reply("own_on" if on else "own_off"))
+        elif frame.negated:
+            self._acknowledge()
+        else:
+            self._requests.take_back()
+
     def _complete(self, intent: Intent, asked: QuestionError | None) -> None:
         """A fragment that answers nothing: it may correct a request, or be a terse one."""
         fragment = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
         before = asked.request.frames if asked else self._requests.last
         if terse := ellipsis.telegraphic(fragment, bool(self._senses.look().held)):
             frames = terse
-        elif before and References(
-            self._senses.look(fragment.phrases()), self._senses.focus
-        ).candidates(next(fragment.phrases())):
+        elif before and self._senses.references(self._senses.look(fragment.phrases())).candidates(next(fragment.phrases())):
             frames = ellipsis.amended(fragment, before)
         else:
             self._ask_what_to_do(fragment)
@@ -258,7 +308,7 @@ class Dialogue:
         self._requests.read_back(request, request.text, remember=False)
 
     def _ask_what_to_do(self, fragment: Frame) -> None:
-        references = References(self._senses.look(fragment.phrases()), self._senses.focus)
+        references = self._senses.references(self._senses.look(fragment.phrases()))
         things = [thing for theme in fragment.themes for thing in references.candidates(theme)]
         outcome = not_understood("I did not hear what to do")
         if not things:
@@ -273,12 +323,12 @@ class Dialogue:
         if len(options) < len(asked.options):  # The table has changed, and so has the question.
             self._requests.carry_out(asked.request, belief)
             return
-        found = choosing.picked(answer, options, References(belief, self._senses.focus))
+        found = choosing.picked(answer, options, self._senses.references(belief))
         if not found:
             self._voice.say(reply("none_of_them"))
             raise asked
         if len(found) > 1 and not choosing.takes_several(answer, asked):
-            raise choosing.which("one", found, belief, asked.request, asked.slot)
+            raise self._setting.which("one", found, belief, asked.request, asked.slot)
         self._requests.carry_out(asked.request.choosing(asked.slot, [t.id for t in found]), belief)
 
     def _fill_in(self, intent: Intent, asked: QuestionError) -> None:
@@ -288,15 +338,34 @@ class Dialogue:
     def _go_ahead(self, _: Intent, asked: ConfirmationError) -> None:
         asked.go_ahead()
 
+    def _decline(self, intent: Intent, asked: ProposalError) -> None:
+        (self._leave if intent.kind == IntentKind.CANCEL else asked.responses.veto)()
+
+    def _revise(self, intent: Intent, asked: ProposalError) -> None:
+        text, first = intent.utterance.text, intent.frames[0]
+        other = self._setting.request(text, ellipsis.reworded(intent.frames, self._naming.unaliased))
+        if intent.kind == IntentKind.FRAGMENT:
+            asked.responses.wish(text)
+        elif first.verb == "anticipate":
+            self._initiative.switch((first.setting == "on") != first.negated)
+            asked.responses.veto()
+        elif first.verb == "undo" or not other.frames or intent.guess:
+            asked.responses.veto()
+        else:
+            asked.responses.revise(other)
+
+    def _proceed(self, _: Intent, asked: ProposalError) -> None:
+        asked.responses.unanswered()
+
     def _take_up(self, *_: object) -> None:
         self._lift_latch()
-        if self._requests.unfinished:
-            self._requests.unfinished()
+        if self._performer.unfinished:
+            self._performer.unfinished()
         else:
             self._voice.finish(Outcome(), reply("idle"))
 
     def _leave(self, *_: object) -> None:
-        self._requests.unfinished = None
+        self._performer.unfinished = None
         self._voice.finish(replace(STOPPED, reason="I was told to leave it"), reply("left"))
 
     def _lapse(self) -> None:
@@ -323,7 +392,10 @@ class Dialogue:
             else self._answers.to_statement
         )
         frames = ellipsis.reworded(intent.frames, self._naming.unaliased)
-        self._voice.finish(Outcome(), *(one for frame in frames for one in answer(frame)))
+        if frames[0].verb in reasons.QUESTIONS:
+            self._voice.finish(Outcome(), reply("answer", answer=self._reasons.answer(frames)))
+        else:
+            self._voice.finish(Outcome(), *(one for frame in frames for one in answer(frame)))
 
     def _acknowledge(self, *_: object) -> None:
         self._voice.finish(Outcome(), reply("all_right"))
@@ -333,4 +405,4 @@ class Dialogue:
         outcome = not_understood(intent.reason or unanswered)
         name = "off_topic" if intent.kind == IntentKind.OFF_TOPIC else "not_understood"
         first = not asked and not self._voice.setbacks and name != "off_topic"
-        self._fail(outcome, reply(name, reason=outcome.reason), *[reply("see_help")] * first)
+        self._fail(outcome, reply(name, reason=outcome.reason, abilities=self._setting.abilities), *[reply("see_help")] * first)

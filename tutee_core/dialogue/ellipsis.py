@@ -36,7 +36,7 @@ def plain_request(text: str, frames: Sequence[Frame]) -> Request:
         elif _introduces(before, step[0]):
             steps[at - 1 : at + 1] = [[replace(frame, themes=before.themes) for frame in step]]
     kept = (f for step in steps for f in step if f.verb not in STATEMENTS and not f.negated)
-    return Request(text, tuple(map(_as_handling, kept)), spared=spared)
+    return Request(text, tuple(kept), spared=spared)
 
 
 def _only_mentions(frame: Frame) -> bool:
@@ -67,7 +67,7 @@ def _introduces(first: Frame, then: Frame) -> bool:
     return not then.negated and (_only_mentions(first) or (on_the_way and bool(then.goal)))
 
 
-def _as_handling(frame: Frame) -> Frame:
+def as_handling(frame: Frame) -> Frame:
     """Carrying, dropping and removing, for an arm that stands still, are picking or putting."""
     goal = None if frame.goal == HERE else frame.goal
     if frame.verb == "remove" and not goal:

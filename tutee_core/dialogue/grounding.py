@@ -11,7 +11,8 @@ from tutee_core import geometry
 from tutee_core.dialogue import wording
 from tutee_core.dialogue.choosing import which
 from tutee_core.dialogue.questions import GOAL, WHAT, NotFoundError, QuestionError, Request, detail
-from tutee_core.dialogue.references import Focus, References, is_table
+from tutee_core.dialogue.references import References, is_table
+from tutee_core.dialogue.setting import Focus, Grounded
 from tutee_core.dialogue.states import ActionState, action_state
 from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.language.intents import Phrase
@@ -23,21 +24,8 @@ from tutee_core.robots.primitives import Primitive
 
 Parts = Callable[[str], int | None]
 """How many objects a verb needs."""
+_WISHING = frozenset("want need like love sure go goes belongs belong be should".split())
 _DESTINATIONS = ("", "in", "on", "beside", *geometry.SIDES)
-
-
-@dataclass(frozen=True)
-class Grounded:
-    goals: tuple[tasks.Condition, ...]
-    plan: str
-    """What it is going to do, in words."""
-    result: str
-    """What will be true afterwards, in words."""
-    focus: Focus
-
-    @property
-    def task(self) -> tasks.Task:
-        return tasks.sequence(*(tasks.goal(*goal) for goal in self.goals))
 
 
 @dataclass(frozen=True)
@@ -71,14 +59,33 @@ def ground(
         context = replace(
             context, focus=step.focus, held=held, handled=context.handled | {*step.focus.things}
         )
+    wished = all(_WISHING.intersection(frame.wording.split()) for frame in request.frames)
     # Holding something is only worth reporting when it is how things end.
     told = [step for step in steps if step is steps[-1] or not step.result.startswith("I am ")]
     return Grounded(
-        tuple(goal for step in steps for goal in step.goals),
+        _together([goal for step in steps for goal in step.goals], wished),
         ", then ".join(step.plan for step in told),
         wording.listing(list(dict.fromkeys(step.result for step in told))),
         context.focus,
     )
+
+
+def _together(goals: list[tasks.Condition], wished: bool) -> tuple[tasks.Condition, ...]:
+    """Clauses that describe how things should end up are one goal, in whatever order they come.
+
+    So are those of a tower, as "A on B and B on C" would otherwise take A off again.
+    """
+    merged: list[tasks.Condition] = []
+    for goal in goals:
+        earlier = merged[-1] if merged else ()
+        others = {one.args[:1] for one in earlier}.isdisjoint(one.args[:1] for one in goal)
+        bases = {one.args[1] for one in earlier if one.name == "on"}
+        beneath = any(one.name == "on" and one.args[0] in bases for one in goal)
+        if earlier and others and (wished or (beneath and TABLE not in goal[0].args)):
+            merged[-1] += goal
+        else:
+            merged.append(goal)
+    return tuple(merged)
 
 
 def _best_reading(context: _Context, readings: range, own: Primitive | None) -> Grounded:

@@ -9,11 +9,11 @@ from dataclasses import replace
 from tutee_core.dialogue.references import (
     CLEAR,
     PLAUSIBLE,
-    Focus,
     References,
     asked_words,
     is_table,
 )
+from tutee_core.dialogue.setting import Focus
 from tutee_core.errors import refusal
 from tutee_core.language import sounds, wordnet
 from tutee_core.language.intents import Phrase

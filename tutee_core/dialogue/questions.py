@@ -10,6 +10,7 @@ from tutee_core.dialogue.states import Signal
 from tutee_core.errors import RequestError
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.messages import Code, Outcome, Status
+from tutee_core.planning.tasks import Condition
 
 GOAL, WHAT = -1, -2
 Slot = tuple[int, int]
@@ -27,12 +28,27 @@ class Request:
     """What the user said to leave alone."""
     approved: bool = False
     """However long it takes."""
+    searched: dict[Condition, str] = field(default_factory=dict)
+    """What has been looked for, and why it was not found; or "" if it was."""
+    alone: bool = False
+    """No idea of the robot's own is to be added."""
+    joint: bool = False
+    """Its last two goals may be reached in either order."""
 
     def choosing(self, slot: Slot, ids: Sequence[str]) -> Request:
         return replace(self, chosen=self.chosen | {slot: tuple(ids)})
 
     def changing(self, index: int, frame: Frame) -> Request:
         return replace(self, frames=(*self.frames[:index], frame, *self.frames[index + 1 :]))
+
+
+@dataclass(frozen=True)
+class Responses:
+    accept: Callable[[], None]
+    unanswered: Callable[[], None]
+    veto: Callable[[], None]
+    revise: Callable[[Request], None]
+    wish: Callable[[str], None]
 
 
 class QuestionError(Exception):
@@ -44,6 +60,8 @@ class QuestionError(Exception):
         super().__init__(asks.name)
         self.asks, self.request, self.slot = asks, request, slot
         self.options: tuple[str, ...] = ()
+        self.patience = 0.0
+        """Seconds to wait for the answer, if not the usual time."""
 
 
 class ChoiceError(QuestionError):
@@ -61,6 +79,24 @@ class ConfirmationError(QuestionError):
     def __init__(self, asks: Reply, request: Request, go_ahead: Callable[[], None]) -> None:
         super().__init__(asks, request)
         self.go_ahead = go_ahead
+
+
+class ProposalError(ConfirmationError):
+    """The robot has an idea of its own. Only the user's own task follows a "no"."""
+
+    signal = Signal.ASK_VETO
+
+    def __init__(self, asks: Reply, request: Request, responses: Responses, patience: float) -> None:
+        super().__init__(asks, request, responses.accept)
+        self.responses, self.patience = responses, patience
+
+
+class SearchError(Exception):
+    """The request cannot be grounded until something has been looked for."""
+
+    def __init__(self, condition: Condition, plan: str) -> None:
+        super().__init__(plan)
+        self.condition, self.plan = condition, plan
 
 
 class SetbackError(RequestError):

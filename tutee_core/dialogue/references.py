@@ -10,6 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.dialogue.setting import Focus
 from tutee_core.language.intents import Phrase
 from tutee_core.language.phrases import SIZES, is_person
 from tutee_core.messages import TABLE, Belief, Shape, Thing, fact
@@ -30,16 +31,6 @@ _MEASURES: dict[str, Callable[[Shape], float]] = {  # The least comes first.
     "tall": lambda shape: shape.bottom - shape.top,
     "short": lambda shape: shape.top - shape.bottom,
 }
-
-
-@dataclass(frozen=True)
-class Focus:
-    """What was last talked about: what "it" or "them" is, and where "there" is."""
-
-    things: tuple[str, ...] = ()
-    place: str = ""
-    origin: str = TABLE
-    """What the thing in the hand was taken from."""
 
 
 def is_table(phrase: Phrase) -> bool:

@@ -58,6 +58,8 @@ class Voice:
         self._replies = {name: (act, one) for act in acts for name, one in acts[act].items()}
         self.utterance = 0
         self.last = Outcome()
+        self.last_setback = ""
+        """Why the last request came to nothing, if it did."""
         self.setbacks = 0
         """How many requests in a row have come to nothing."""
 
@@ -76,6 +78,8 @@ class Voice:
         self.last = outcome
         if outcome.status != Status.STOPPED and outcome.code != Code.DRY_RUN:
             self.setbacks = 0 if outcome.status == Status.DONE else self.setbacks + 1
+        if outcome.status not in (Status.DONE, Status.NOT_UNDERSTOOD):
+            self.last_setback = outcome.reason
         self.say(*replies or [setback(outcome)])
         self._emit(
             Event(EventKind.RESULT, outcome.reason, outcome.code, outcome.status, self.utterance)

@@ -2,74 +2,50 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from tutee_core.dialogue import ellipsis, wording
-from tutee_core.dialogue.grounding import Grounded, ground
+from tutee_core.dialogue.initiative import VETOED, Idea, Initiative, clash
 from tutee_core.dialogue.naming import Naming
+from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.questions import (
-    ChoiceError,
-    ConfirmationError,
-    NotFoundError,
-    QuestionError,
-    Request,
-    SetbackError,
+    ChoiceError, ConfirmationError, NotFoundError, ProposalError, QuestionError, Request, Responses, SearchError, SetbackError,
 )
-from tutee_core.dialogue.references import References
-from tutee_core.dialogue.replies import Voice, reply, setback
+from tutee_core.dialogue.replies import Reply, reply
 from tutee_core.dialogue.senses import Senses
+from tutee_core.dialogue.setting import Grounded
 from tutee_core.dialogue.states import ActionState, action_state
 from tutee_core.dialogue.subgoals import Subgoals
+from tutee_core.dialogue.substitutes import substitutes
 from tutee_core.errors import RequestError, failure
 from tutee_core.language.intents import Frame, Phrase
-from tutee_core.language.tokens import words
-from tutee_core.memory.protocol import Memory
-from tutee_core.messages import (
-    Belief,
-    Code,
-    Episode,
-    Event,
-    Literal,
-    Note,
-    NoteKind,
-    Report,
-    Status,
-    fact,
-)
-from tutee_core.robots.profile import Profile
+from tutee_core.messages import Belief, Code, Literal
+from tutee_core.settings import DialogueSettings
 
 Plan = tuple[Grounded, list[Literal]]
+MOST_SEARCHES = 40
 
 
 class Requests:
     """Its methods raise a `QuestionError` to ask something, and a `RequestError` to give up."""
 
     def __init__(
-        self,
-        profile: Profile,
-        senses: Senses,
-        naming: Naming,
-        memory: Memory,
-        voice: Voice,
-        emit: Report,
-        long_plan: int,
+        self, settings: DialogueSettings, senses: Senses, subgoals: Subgoals, naming: Naming, performer: Performer, initiative: Initiative
     ) -> None:
-        self._actions, self._subgoals = profile.actions, Subgoals(profile.domain)
-        self._senses, self._naming, self._memory = senses, naming, memory
-        self._voice, self._emit, self._long_plan = voice, emit, long_plan
+        self._settings, self._senses, self._setting = settings, senses, senses.setting
+        self._subgoals, self._naming = subgoals, naming
+        self._performer, self._initiative = performer, initiative
         self.last: tuple[Frame, ...] = ()
         """The frames of the last request that was taken on."""
-        self.unfinished: Callable[[], None] | None = None
-        """What "continue" does."""
 
     def read_back(self, request: Request, sentence: str, remember: bool) -> None:
         """Check a guess against the world, and ask whether it is what was meant."""
         try:
-            self._plan(request, self.look_for(request))
-        except QuestionError:
+            self.plan(request, self.look_for(request))
+        except (QuestionError, SearchError):
             pass
         except RequestError as error:
             if error.outcome.code in (Code.NOT_FOUND, Code.IMPOSSIBLE):
@@ -79,60 +55,112 @@ class Requests:
 
         def go_ahead() -> None:
             if remember:
-                line = " ".join(words(request.text))
-                self._record(
-                    self._memory.write_notes,
-                    [Note(NoteKind.PARAPHRASE, line, sentence, time.time_ns())],
-                )
+                self._performer.confirmed(request.text, sentence)
             self.carry_out(request)
 
         raise ConfirmationError(reply("read_back", sentence=sentence), request, go_ahead)
 
     def carry_out(self, request: Request, belief: Belief | None = None) -> None:
         """`belief` is a look that has just been taken for this request."""
-        self.unfinished = partial(self.carry_out, request)
-        belief, first_look = belief or self.look_for(request), True
-        self._offer_other_words(request, belief)
-        while True:
-            try:
-                grounded, steps = self._plan(request, belief)
-                break
-            except NotFoundError as error:
-                if action_state(0, first_look=first_look) == ActionState.TARGET_NOT_FOUND:
-                    raise self._missing(error) from None
-                belief, first_look = self.look_for(request), False
-        if len(steps) > self._long_plan and not request.approved:
+        self._performer.unfinished = partial(self.carry_out, replace(request, searched={}))
+        belief = belief or self.look_for(request)
+        if self._setting.sees_all:
+            self._offer_other_words(request, belief)
+        request, belief, (grounded, steps) = self._find_and_plan(request, belief)
+        if len(steps) > self._settings.long_plan and not request.approved:
             go_ahead = partial(self.carry_out, replace(request, approved=True))
             raise ConfirmationError(reply("long_plan", steps=len(steps)), request, go_ahead)
         self.last = request.frames
-        self._perform(request.text, grounded, belief)
+        if not request.alone and self._initiative.is_on:
+            self._propose(request, (grounded, steps), belief)
+        self._perform(request, grounded, belief)
+
+    def take_back(self) -> None:
+        """Revert what the robot last did on its own."""
+        belief = self._senses.look_around()
+        self._performer.perform("", self._initiative.reversal(belief), belief)
 
     def look_for(self, request: Request, *more: Frame) -> Belief:
         return self._senses.look_around(_phrases(request, *more))
 
-    def _plan(self, request: Request, belief: Belief) -> Plan:
-        references = References(belief, self._senses.focus)
-        for frame in request.frames:
-            named = [thing for theme in frame.themes for thing in references.candidates(theme)]
-            self._subgoals.require_action(frame, named, belief)
+    def plan(self, request: Request, belief: Belief) -> Plan:
+        references = self._senses.references(belief)
         spared = [thing for phrase in request.spared for thing in references.candidates(phrase)]
         try:
-            grounded = ground(
-                request, belief, self._senses.focus, self._actions, self._subgoals.parts, spared
-            )
+            grounded = self._setting.ground(request, belief, self._senses.focus, spared)
         except ChoiceError as choice:
             return self._without_asking(choice, belief)
-        return grounded, self._subgoals.steps(
-            grounded.goals, belief, spared, self._senses.interrupt
+        check = partial(self._subgoals.steps, belief=belief, spared=spared, interrupt=self._senses.interrupt)
+        if request.joint and len(goals := grounded.goals) > 1 and not clash(*goals[-2:]):
+            with suppress(RequestError):
+                together = (*goals[:-2], goals[-2] + goals[-1])
+                return replace(grounded, goals=together), check(together)
+        return grounded, check(grounded.goals)
+
+    def _find_and_plan(self, request: Request, belief: Belief) -> tuple[Request, Belief, Plan]:
+        first_look = self._setting.sees_all
+        for _ in range(MOST_SEARCHES):
+            try:
+                return request, belief, self.plan(request, belief)
+            except SearchError as search:
+                why_not = self._performer.search(request.text, search)
+                request = replace(request, searched=request.searched | {search.condition: why_not})
+            except NotFoundError as error:
+                if action_state(0, first_look=first_look) == ActionState.TARGET_NOT_FOUND:
+                    raise self._missing(error, request, belief) from None
+                first_look = False
+            belief = self.look_for(request)
+        raise failure(Code.GAVE_UP, "things kept being moved while I looked for them")
+
+    def _perform(self, request: Request, grounded: Grounded, belief: Belief) -> None:
+        """If something turns out to be gone, begin again, so as to offer another or a substitute."""
+        if gone := self._performer.perform(request.text, grounded, belief):
+            searched = request.searched | {(Literal("located", (gone.culprits[0],)),): gone.reason}
+            self.carry_out(replace(request, searched=searched, alone=True))
+
+    def _propose(self, request: Request, plan: Plan, belief: Belief, wish: str = "") -> None:
+        if not (idea := self._initiative.idea(*plan, belief, wish)):
+            return
+        alone = replace(request, alone=True)
+
+        def veto(then: Callable[[], None]) -> None:
+            self._performer.record(partial(self._initiative.note, idea, VETOED))
+            then()
+
+        def revise(other: Request) -> None:
+            frames, spared = request.frames + other.frames, request.spared + other.spared
+            text = f"{request.text}, and {other.text}"
+            self.carry_out(replace(alone, text=text, frames=frames, spared=spared, joint=True))
+
+        def grant(words: str) -> None:
+            self._propose(request, plan, belief, words)
+            self._performer.say(reply("no_idea"))
+            self.carry_out(alone)
+
+        accept = partial(self._perform_jointly, alone, plan[0], idea, belief)
+        responses = Responses(
+            accept,
+            partial(self.carry_out, alone) if idea.lasting else accept,
+            lambda: veto(partial(self.carry_out, alone)),
+            lambda other: veto(partial(revise, other)),
+            lambda words: veto(partial(grant, words)),
         )
+        seconds = self._settings.veto_time
+        asks = reply("may_also" if idea.lasting else "will_also", plan=plan[0].plan, idea=idea.own.plan, seconds=f"{seconds:g}")
+        raise ProposalError(asks, request, responses, seconds)
+
+    def _perform_jointly(self, request: Request, asked: Grounded, idea: Idea, belief: Belief) -> None:
+        """The user's own task is not to suffer if the robot's idea fails."""
+        if not self._performer.perform_jointly(request.text, asked, idea, belief):
+            self.carry_out(request)
 
     def _without_asking(self, choice: ChoiceError, belief: Belief) -> Plan:
         """What comes of the request if it is the same for every answer. Otherwise it asks."""
         plans, errors = list[Plan](), list[RequestError]()
         for option in choice.options:
             try:
-                plans.append(self._plan(choice.request.choosing(choice.slot, [option]), belief))
-            except QuestionError:
+                plans.append(self.plan(choice.request.choosing(choice.slot, [option]), belief))
+            except (QuestionError, SearchError):
                 raise choice from None
             except RequestError as error:
                 errors.append(error)
@@ -155,7 +183,7 @@ class Requests:
         other = replace(request, frames=ellipsis.reworded(request.frames, nearly))
         if not changes or any(self._subgoals.parts(frame.verb) is None for frame in request.frames):
             return
-        references = References(self._senses.look(_phrases(other)), self._senses.focus)
+        references = self._senses.references(self._senses.look(_phrases(other)))
         if all(references.named(new) for _, new in changes):
             missing = wording.listing(
                 [wording.counted(wording.name(old), 1) for old, _ in changes], "or"
@@ -164,57 +192,34 @@ class Requests:
             asks = reply("did_you_mean", missing=missing, found=found)
             raise ConfirmationError(asks, other, partial(self.carry_out, other))
 
-    def _missing(self, error: NotFoundError) -> SetbackError:
-        phrase = error.phrase
-        elsewhere = References(self._senses.belief, self._senses.focus).named(phrase)
-        known = (
-            ""
-            if elsewhere or not phrase.noun
-            else self._senses.map.whereabouts(phrase.noun, phrase.adjectives)
-        )
-        return SetbackError(error.outcome, *[reply("whereabouts", answer=known)] * bool(known))
+    def _missing(self, error: NotFoundError, request: Request, belief: Belief) -> Exception:
+        phrase, known = error.phrase, self._senses.map
+        if not phrase.noun or (self._setting.sees_all and self._senses.references(belief).named(phrase)):
+            return SetbackError(error.outcome)
+        advice: list[Reply] = [reply("tell_me_where")]
+        if self._setting.sees_all:
+            answer = known.whereabouts(phrase.noun, phrase.adjectives)
+            advice = [reply("whereabouts", answer=answer)] * bool(answer)
+            if not (gone := known.last_seen(phrase.noun, phrase.adjectives)):
+                return SetbackError(error.outcome, *advice)
+        reason = f"the {gone} is gone" if self._setting.sees_all else error.outcome.reason
+        return self._substitute(request, phrase, belief, reason) or SetbackError(error.outcome, *advice)
 
-    def _take_up(self, text: str, grounded: Grounded, known: Belief) -> None:
-        """With the same objects, since "the left one" may be another by now."""
-        belief = self._senses.look_around()
-        for term in (term for goal in grounded.goals for part in goal for term in part.args):
-            if known.find(term) and not belief.find(term):
-                raise failure(Code.NOT_FOUND, f"I no longer see the {known.name(term)}")
-        self._perform(text, replace(grounded, plan="go on"), belief)
-
-    def _perform(self, text: str, grounded: Grounded, belief: Belief) -> None:
-        announcement = [reply("will_do", plan=grounded.plan)]
-
-        def report(event: Event) -> None:  # Not before, since the executor may yet refuse.
-            if announcement and event.status == Status.STARTED:
-                self._voice.say(announcement.pop())
-            self._emit(event)
-
-        result, heard = self._senses.perform(grounded.task, report), self._senses.heard
-        outcome = result.outcome
-        if outcome.code == Code.LATCHED and not result.steps:
-            raise RequestError(outcome)
-        self._senses.focus = grounded.focus
-        steps = tuple(fact(step.name, *map(belief.name, step.args)) for step in result.steps)
-        left = replace(grounded, goals=grounded.goals[result.goals :])
-        self.unfinished = partial(self._take_up, text, left, belief) if left.goals else None
-        self._record(
-            self._memory.remember,
-            Episode(heard.id, text, heard.source, outcome, steps, belief.scene),
-        )
-        if outcome.status != Status.DONE:
-            burden = [reply("answer", answer=wording.burden(steps))] * bool(wording.burden(steps))
-            self._voice.finish(outcome, setback(outcome), *burden)
-            return
-        holding = bool(steps) and steps[-1].name == "pick"
-        done = reply("done" if steps else "already", result=grounded.result)
-        self._voice.finish(outcome, done, *[reply("what_next")] * holding)
-
-    def _record(self, write: Callable[..., None], what: object) -> None:
-        try:
-            write(what)
-        except RequestError as error:
-            self._voice.say(reply("no_record", reason=error.outcome.reason))
+    def _substitute(self, request: Request, gone: Phrase, belief: Belief, reason: str) -> ConfirmationError | None:
+        references = self._senses.references(belief)
+        others = (phrase for phrase in _phrases(request) if phrase != gone and phrase.noun)
+        taken = [thing for phrase in others for thing in references.named(phrase)]
+        free = [thing for thing in references.named(Phrase()) if thing not in taken]
+        for thing, other in substitutes(request, gone, gone.noun, free):
+            with suppress(RequestError):
+                plan = None
+                with suppress(QuestionError, SearchError):
+                    plan = self.plan(other, self.look_for(other))
+                if not plan or plan[1]:
+                    instead = plan[0].plan if plan else f"use the {thing.name}"
+                    asks = reply("substitute", reason=reason, plan=instead)
+                    return ConfirmationError(asks, other, partial(self.carry_out, other))
+        return None
 
 
 def _phrases(request: Request, *more: Frame) -> Sequence[Phrase]:

@@ -7,12 +7,13 @@ from contextlib import suppress
 from typing import Protocol
 
 from tutee_core.clock import Halts, Interrupt
-from tutee_core.dialogue.references import Focus, asked_words
+from tutee_core.dialogue.references import asked_words
+from tutee_core.dialogue.setting import Focus, Refers, Setting
 from tutee_core.dialogue.states import Machine, Signal
 from tutee_core.errors import RequestError, check
 from tutee_core.knowledge.semantic_map import SemanticMap
 from tutee_core.language.intents import Phrase
-from tutee_core.messages import Belief, PerformResult, Report, Utterance, Words
+from tutee_core.messages import Belief, Explanation, PerformResult, Query, Report, Utterance, Words
 from tutee_core.planning.tasks import PerformGoal, Task, sequence
 
 
@@ -21,12 +22,14 @@ class Decides(Protocol):
 
     def perform(self, goal: PerformGoal, report: Report) -> PerformResult: ...
 
+    def explain(self, query: Query) -> Explanation: ...
+
 
 class Senses:
     """All motion passes through here, and none while a question is open."""
 
     def __init__(
-        self, decision: Decides, machine: Machine, known: SemanticMap, emit: Report, on_wrist: bool
+        self, setting: Setting, decision: Decides, machine: Machine, known: SemanticMap, emit: Report, on_wrist: bool
     ) -> None:
         self._decision, self._machine, self._emit, self._on_wrist = (
             decision,
@@ -34,6 +37,7 @@ class Senses:
             emit,
             on_wrist,
         )
+        self.setting, self.explain = setting, decision.explain
         self.map, self.halts = known, Halts()
         self.heard, self.focus = Utterance(0, ""), Focus()
         self.belief = Belief()
@@ -42,6 +46,9 @@ class Senses:
     @property
     def interrupt(self) -> Interrupt:
         return self.halts.interrupt(self.heard.id)
+
+    def references(self, belief: Belief) -> Refers:
+        return self.setting.references(belief, self.focus)
 
     def look_around(self, phrases: Iterable[Phrase] = ()) -> Belief:
         """A camera on the wrist is taken round the table, unless the arm has to keep still."""
@@ -56,7 +63,7 @@ class Senses:
         )
         self.belief = self._decision.observe(Words(nouns, adjectives), self.interrupt)
         with suppress(RequestError):  # Storing the episode will report a full disk.
-            self.map.see(self.belief)
+            self.map.see(self.setting.whereabouts(self.belief))
         return self.belief
 
     def perform(self, task: Task, report: Report) -> PerformResult:

@@ -15,6 +15,7 @@ class TaskState(StrEnum):
     DECIDE_AFTER_CHOOSE = auto()
     WAIT_FOR_CONFIRM = auto()
     DECIDE_AFTER_CONFIRM = auto()
+    WAIT_FOR_VETO = auto()
 
 
 class Signal(StrEnum):
@@ -32,6 +33,7 @@ class Signal(StrEnum):
     ASK_CHOICE = auto()
     ASK_DETAIL = auto()
     ASK_CONFIRM = auto()
+    ASK_VETO = auto()
     MOVE = auto()
     SETTLE = auto()
 
@@ -44,6 +46,9 @@ class Response(StrEnum):
     FILL_IN = auto()
     GO_AHEAD = auto()
     TAKE_UP = auto()
+    DECLINE = auto()
+    REVISE = auto()
+    PROCEED = auto()
     LEAVE = auto()
     LAPSE = auto()
     HALT = auto()
@@ -59,6 +64,7 @@ _WORKING: Row = {
     _S.ASK_CHOICE: (_T.WAIT_FOR_CHOOSE, _R.NONE),
     _S.ASK_DETAIL: (_T.WAIT_FOR_DETAIL, _R.NONE),
     _S.ASK_CONFIRM: (_T.WAIT_FOR_CONFIRM, _R.NONE),
+    _S.ASK_VETO: (_T.WAIT_FOR_VETO, _R.NONE),
     _S.MOVE: (_T.NORMAL, _R.NONE),
     _S.SETTLE: (_T.NORMAL, _R.NONE),
 }
@@ -102,6 +108,13 @@ TASK: dict[TaskState, Row] = {
         _S.ANSWER: (_T.DECIDE_AFTER_CONFIRM, _R.COMPLETE),
         **dict.fromkeys((_S.YES, _S.RESUME), (_T.DECIDE_AFTER_CONFIRM, _R.GO_AHEAD)),
     },
+    _T.WAIT_FOR_VETO: {
+        **_waiting(_T.WAIT_FOR_VETO),
+        **dict.fromkeys((_S.YES, _S.RESUME), (_T.DECIDE_AFTER_CONFIRM, _R.GO_AHEAD)),
+        **dict.fromkeys((_S.COMMAND, _S.ANSWER), (_T.DECIDE_AFTER_CONFIRM, _R.REVISE)),
+        _S.NO: (_T.DECIDE_AFTER_CONFIRM, _R.DECLINE),
+        _S.TIMEOUT: (_T.DECIDE_AFTER_CONFIRM, _R.PROCEED),
+    },
     _T.DECIDE_AFTER_CHOOSE: _WORKING,
     _T.DECIDE_AFTER_CONFIRM: _WORKING,
 }
@@ -110,6 +123,7 @@ WAITS_FOR = {
     _T.WAIT_FOR_CHOOSE: "choice",
     _T.WAIT_FOR_DETAIL: "detail",
     _T.WAIT_FOR_CONFIRM: "confirmation",
+    _T.WAIT_FOR_VETO: "confirmation",
 }
 """The states in which it is the user's turn."""
 

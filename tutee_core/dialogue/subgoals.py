@@ -8,7 +8,7 @@ within reach.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum, auto
 
 from tutee_core.clock import Interrupt
@@ -32,7 +32,7 @@ class Check(StrEnum):
 
 class Subgoals:
     def __init__(self, domain: Domain) -> None:
-        self._domain, self._planner = domain, Planner(domain)
+        self._domain, self.planner = domain, Planner(domain)
 
     def parts(self, verb: str) -> int | None:
         """The fewest objects that an action for this verb takes. None when there is no action."""
@@ -60,19 +60,22 @@ class Subgoals:
         steps, facts = list[Literal](), list(belief.facts)
         for goal in goals:
             try:
-                plan = self._planner.plan(goal, facts, belief.name, interrupt)
+                plan = self.planner.plan(goal, facts, belief.name, interrupt)
             except ObstacleError as error:
                 raise SetbackError(error.outcome, *self._advice(error, belief)) from None
             steps += plan
-            for step in plan if goal is not goals[-1] else ():
-                after = self._planner.predict(step, facts)
-                facts = [one for one in after if not one.name.startswith(did(""))]
+            facts = self.after(plan, facts) if goal is not goals[-1] else facts
         if touched := [t for t in spared if any(step.args[:1] == (t.id,) for step in steps)]:
             raise refusal(
                 Code.IMPOSSIBLE,
                 f"I would have to move {wording.the(touched)}, and you told me not to",
             )
         return steps
+
+    def after(self, steps: Sequence[Literal], facts: Collection[Literal]) -> list[Literal]:
+        for step in steps:
+            facts = self.planner.predict(step, facts)
+        return [one for one in facts if not one.name.startswith(did(""))]
 
     def failed_check(self, obstacle: Obstacle) -> Check:
         names = {literal.name for literal in obstacle.body}
@@ -100,10 +103,12 @@ class Subgoals:
                 for part in obstacle.body
             )
 
+        state = self.planner.state(belief.facts)
         offers = [
             text.format_map({variable[1:]: thing.name})
             for action in self._domain.actions.values()
             for variable, text in action.offers
-            if not any(rules_out(obstacle, variable) for obstacle in action.impossible)
+            if fact(action.sorts[action.head.args.index(variable)], thing.id) in state
+            and not any(rules_out(obstacle, variable) for obstacle in action.impossible)
         ]
         return [reply("instead", offers=wording.listing(offers, "or"))] if offers else []

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Protocol
 
 from tutee_core.errors import RequestError
-from tutee_core.language.tokens import is_objection, is_stop
-from tutee_core.messages import Code, Event, EventKind, Status, Utterance
+from tutee_core.language.tokens import is_about_progress, is_objection, is_stop
+from tutee_core.messages import GOES_ON, Code, Event, EventKind, Status, Utterance
 from tutee_core.worlds.edits import SimEdit, is_edit, parse_edit
 
 
@@ -34,7 +34,8 @@ class Display(Protocol):
 class Turns:
     """Lines are taken in order, but a stop or a `/sim` line jumps the queue.
 
-    Once the arm has set off, "no" and "never mind" are stops too.
+    Once the arm has set off, "no" and "never mind" are stops too, and "what are you doing?" is
+    answered at once.
 
     The display hears that the robot is waiting only when it really is the user's turn. Lines that
     came before the robot was ready, as piped ones do, each get a turn of their own.
@@ -48,11 +49,17 @@ class Turns:
         self._waiting: Event | None = None
         self._moving = False
         self._answered: deque[int] = deque(maxlen=100)
+        self._asides: deque[int] = deque(maxlen=100)
         self._told = 0
 
     @property
     def idle(self) -> bool:
         return self._waiting is not None and not self._unanswered
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the robot will go on by itself if nobody answers."""
+        return self._waiting is not None and self._waiting.status == GOES_ON
 
     def typed(self, line: str, own_turn: bool = False) -> None:
         if self._waiting is None:
@@ -61,6 +68,9 @@ class Turns:
             self._edit(line)
             if self.idle:
                 self._display.show(self._waiting)
+        elif self._moving and not self.idle and is_about_progress(line[:10_000]):
+            self._display.taken(line)
+            self._asides.append(self._robot.tell(line))
         elif self.idle or is_stop(line[:10_000]) or (self._moving and is_objection(line[:10_000])):
             while self._queue:  # The stop overrides these, and the robot says so.
                 self._send(self._queue.popleft()[0])
@@ -92,7 +102,11 @@ class Turns:
     def heard(self, event: Event) -> None:
         if event.kind != EventKind.WAITING:
             self._moving |= event.kind == EventKind.ACTION
+            if self.idle and self.goes_on:
+                self._unanswered.add(event.utterance)
             self._display.show(event)
+            return
+        if event.utterance in self._asides:  # It came too late to be answered in mid-task.
             return
         self._waiting, self._moving = event, False
         self._unanswered.discard(event.utterance)

@@ -25,7 +25,8 @@ def fit(word: str, thing: Thing, vocabulary: Vocabulary) -> float:
         return EXACT
     if thing.colour in headwords(word, vocabulary.colours):
         return EXACT
-    if thing.noun in (heads := headwords(word, vocabulary.nouns)):
+    heads = headwords(word, vocabulary.nouns)
+    if thing.noun in heads or (thing.noun not in vocabulary.nouns and set(heads) & {*headwords(thing.noun, vocabulary.nouns)}):
         return LISTED
     if thing.noun.rpartition(" ")[2] in (word, *heads):
         return HEAD
@@ -65,7 +66,7 @@ def _purposes() -> dict[str, tuple[str, ...]]:
 
 @lru_cache(10_000)
 def _uses(noun: str) -> frozenset[str]:
-    """A noun that is listed has those purposes alone. Any other has those of what it is a kind of."""
+    """One that is not listed has the purposes of what it is a kind of."""
     forms = {noun, wordnet.singular(noun)}
     listed = {word for word, kinds in _purposes().items() if not forms.isdisjoint(kinds)}
     above = {synset for lineage in _lineages(noun)[:1] for synset in lineage}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tutee_core import geometry
 from tutee_core.errors import refusal
@@ -22,6 +22,8 @@ _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _DETERMINERS = frozenset("the a an some my our your".split())
 _TURNED = {"my": "your", "our": "your", "your": "my", "me": "you", "us": "you", "you": "me"}
 
+Whereabouts = Iterable[tuple[NoteKind, str, str]]
+"""For each thing in view, the kind of note, its name, and its place in words."""
 _Notes = dict[tuple[NoteKind, str], Note]
 
 
@@ -39,9 +41,9 @@ class SemanticMap:
         self._in_view: _Notes = {}
         self._written: _Notes = {}
 
-    def see(self, belief: Belief) -> None:
+    def see(self, whereabouts: Whereabouts) -> None:
         """Write down what is new or has moved, and the last sight of what has gone."""
-        seen = _sightings(belief, self._now())
+        seen = _sightings(whereabouts, self._now())
         due = {key: note for key, note in seen.items() if _is_news(note, self._written.get(key))}
         due |= {
             key: note
@@ -67,13 +69,7 @@ class SemanticMap:
     def whereabouts(self, noun: str, adjectives: Sequence[str] = ()) -> str:
         """A sentence about something that is not in view, or "" when nothing is known."""
         asked = Name.read(" ".join([*adjectives, noun]), self._vocabulary)
-        notes = [
-            note
-            for kind in (NoteKind.TOLD, NoteKind.SEEN, NoteKind.LANDMARK)
-            for note in self._memory.read_notes(kind)
-            if self._is_about(note, asked)
-        ]
-        if not notes:
+        if not (notes := self._about(asked, NoteKind.TOLD, NoteKind.SEEN, NoteKind.LANDMARK)):
             return self._commonsense.usual_place(asked, self._vocabulary)
         note = max(notes, key=lambda note: note.time_ns)
         when = _ago((self._now() - note.time_ns) / 1e9)
@@ -81,20 +77,35 @@ class SemanticMap:
             return f"You told me {when} that the {note.subject} {be(note.subject)} {note.value}."
         return f"I last saw the {note.subject} {note.value}, {when}."
 
+    def last_seen(self, noun: str, adjectives: Sequence[str] = ()) -> str:
+        """The name of the last such thing that was in view, or "" if none ever was."""
+        asked = Name.read(" ".join([*adjectives, noun]), self._vocabulary)
+        notes = self._about(asked, NoteKind.SEEN, NoteKind.LANDMARK)
+        return max(notes, key=lambda note: note.time_ns).subject if notes else ""
+
+    def _about(self, asked: Name, *kinds: NoteKind) -> list[Note]:
+        notes = (note for kind in kinds for note in self._memory.read_notes(kind))
+        return [note for note in notes if self._is_about(note, asked)]
+
     def _is_about(self, note: Note, asked: Name) -> bool:
         """What was said of "the mug" may be about the red one."""
         name = Name.read(note.subject, self._vocabulary)
         return name.is_a(asked) or (not name.details and asked.is_a(name))
 
 
-def _sightings(belief: Belief, now: int) -> _Notes:
-    """One note for each name, which has all the places of things that look alike."""
+def on_the_table(belief: Belief) -> Whereabouts:
     landmarks = [thing for thing in belief.things if _is_landmark(thing)]
-    places: dict[tuple[NoteKind, str], set[str]] = {}
     for thing in belief.things:
         if thing.visible or thing.id == belief.held:
             kind = NoteKind.LANDMARK if _is_landmark(thing) else NoteKind.SEEN
-            places.setdefault((kind, thing.name), set()).add(_place(thing, landmarks, belief))
+            yield kind, thing.name, _place(thing, landmarks, belief)
+
+
+def _sightings(whereabouts: Whereabouts, now: int) -> _Notes:
+    """One note for each name, which has all the places of things that look alike."""
+    places: dict[tuple[NoteKind, str], set[str]] = {}
+    for kind, name, place in whereabouts:
+        places.setdefault((kind, name), set()).add(place)
     return {key: Note(*key, " and ".join(sorted(found)), now) for key, found in places.items()}
 
 

@@ -31,6 +31,10 @@ _PAUSES = frozenset(
     "that is enough,stay still".split(",")
 )
 _A_WHILE = re.compile(r"( (for |just )*(a|one))? (second|sec|minute|moment|mo|bit)$")
+_PROGRESS = frozenset(
+    "what are you doing,what are you up to,what is going on,what is your plan,"
+    "why are you doing that,why are you doing this".split(",")
+)
 _OBJECTIONS = frozenset(
     "no,nope,no thanks,do not,do not do that,not that,not that one,wrong,wrong one,that is wrong,"
     "that is the wrong one,cancel,cancel that,never mind,nevermind,forget it,forget that,"
@@ -64,3 +68,8 @@ def is_objection(text: str) -> bool:
     opening = takewhile(lambda word: word != ",", dropwhile(_ADDRESS.__contains__, words(text)))
     said = " ".join(word for word in opening if word not in _ADDRESS)
     return said in _OBJECTIONS or is_stop(said)
+
+
+def is_about_progress(text: str) -> bool:
+    """Whether a line asks what the robot is doing, which need not wait for it to finish."""
+    return " ".join(word for word in words(text) if word not in _ADDRESS) in _PROGRESS

@@ -9,15 +9,15 @@ from typing import Protocol
 
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code, Literal
-from tutee_core.planning.domain import bind, is_variable, match
-from tutee_core.planning.tasks import Condition, Kind, Task
+from tutee_core.planning.domain import EQUAL, bind, is_variable, match
+from tutee_core.planning.tasks import LIKELY, Condition, Kind, Task
 
 END = -1
 MAX_TRANSITIONS = 2000
 Bindings = dict[str, str]
 
 _CHILDREN = {Kind.IF: (1, 2), Kind.UNTIL: (1,), Kind.FOR_EACH: (1,)}
-_CHILDREN |= dict.fromkeys((Kind.GOAL, Kind.ACTION, Kind.WAIT, Kind.GO_TO), (0,))
+_CHILDREN |= dict.fromkeys((Kind.GOAL, Kind.ACTION, Kind.WAIT, Kind.GO_TO, Kind.FIND), (0,))
 
 
 class Op(Enum):
@@ -26,6 +26,7 @@ class Op(Enum):
     TEST = auto()
     CHOOSE = auto()
     """Bind `name` to a value that meets the condition and has not had its turn."""
+    SEARCH = auto()
     PAUSE = auto()
     PASS = auto()
     FAIL = auto()
@@ -87,6 +88,8 @@ def compile_task(task: Task) -> Controller:
                 choice = add(State(Op.CHOOSE, node.literals, node.name, otherwise=after))
                 states[choice].then = entry(node.children[0], choice)
                 return choice
+            case Kind.FIND:
+                return add(State(Op.SEARCH, node.literals, node.name, then=after))
             case Kind.GO_TO:
                 jumps.append(add(State(Op.PASS, name=node.name)))
                 return jumps[-1]
@@ -111,11 +114,13 @@ def _require_well_formed(node: Task) -> None:
         raise refusal(Code.INVALID, f"a task node of kind {node.kind} cannot have {count} children")
     if node.kind == Kind.ACTION and len(node.literals) != 1:
         raise refusal(Code.INVALID, "an action node needs exactly one literal")
-    if node.kind == Kind.FOR_EACH and not any(
+    binds = node.kind == Kind.FOR_EACH or (node.kind == Kind.FIND and node.name)
+    if binds and not any(
         is_variable(node.name) and node.name in part.args and not part.negated
         for part in node.literals
+        if part.name != LIKELY
     ):
-        raise refusal(Code.INVALID, f"the loop's condition gives no values for '{node.name}'")
+        raise refusal(Code.INVALID, f"the condition gives no values for '{node.name}'")
     if node.kind == Kind.CALL and any(
         m.kind != Kind.IF or len(m.children) != 1 for m in node.children
     ):
@@ -129,6 +134,8 @@ class World(Protocol):
 
     def act(self, step: Literal) -> None: ...
 
+    def search(self, condition: Condition) -> None: ...
+
     def pause(self) -> None:
         """Let a moment pass, and look again."""
 
@@ -139,7 +146,7 @@ def run(controller: Controller, world: World) -> None:
         if at == END:
             return
         state, passed = controller.states[at], True
-        if state.op is Op.CHOOSE:
+        if state.op in (Op.CHOOSE, Op.SEARCH):
             bindings.pop(state.name, None)
         literals = tuple(bind(literal, bindings) for literal in state.literals)
         match state.op:
@@ -147,6 +154,11 @@ def run(controller: Controller, world: World) -> None:
                 world.achieve(literals)
             case Op.ACT:
                 world.act(literals[0])
+            case Op.SEARCH:
+                world.search(literals)
+                if state.name:
+                    found = solutions(literals, world.facts(), {})
+                    bindings[state.name] = min(one[state.name] for one in found)
             case Op.PAUSE:
                 world.pause()
             case Op.TEST:
@@ -171,11 +183,13 @@ def holds(condition: Condition, facts: Collection[Literal]) -> bool:
 def solutions(
     condition: Condition, facts: Collection[Literal], bindings: Bindings
 ) -> Iterator[Bindings]:
-    if not condition:
+    if not (tests := [literal for literal in condition if literal.name != LIKELY]):
         yield bindings
         return
-    first, *rest = sorted(condition, key=lambda literal: literal.negated)
+    first, *rest = sorted(tests, key=lambda literal: literal.negated)
     pattern = bind(first, bindings)
+    if pattern.name == EQUAL:
+        facts = [Literal(EQUAL, (term, term)) for term in pattern.args if not is_variable(term)]
     matches = (found for fact in facts if (found := match(pattern, fact)) is not None)
     if first.negated:
         if next(matches, None) is None:

@@ -56,6 +56,7 @@ class _DomainText(Versioned):
     actions: dict[Name, ActionText]
     events: dict[Name, ActionText] = {}
     tells: dict[str, str] = {}
+    helps: dict[str, str] = {}
     needs: dict[str, str] = {}
     commands: dict[str, dict[str, str]] = {}
     qualities: dict[str, str] = {}
@@ -136,6 +137,7 @@ class Domain:
     def __init__(self, path: Path) -> None:
         self._document = Document(path, "domain")
         text = self._document.parse(_DomainText)
+        self.name = path.stem
         self.sorts, self.links, self.location = text.sorts, text.links, text.location
         self.fluents, self.defined = text.fluents, text.defined
         self.statics = {**{sort: (sort,) for sort in text.sorts}, **text.statics}
@@ -164,7 +166,10 @@ class Domain:
         for name in self.actions:
             if re.search(rf"\b{did(name)}\b", asked):
                 self._mark(name)
-        self._tells = [self._wording(key, words) for key, words in text.tells.items()]
+        self._tells, self._helps = (
+            [self._wording(group, *entry) for entry in getattr(text, group).items()]
+            for group in ("tells", "helps")
+        )
         self.needs = tuple(
             Law(self._literal(goal, ("needs", goal)), self._body(means, ("needs", goal)))
             for goal, means in text.needs.items()
@@ -201,11 +206,11 @@ class Domain:
 
     def tell(self, literal: Literal, name: Naming) -> str:
         """A literal in words, if the description has any for it."""
-        for pattern, words in self._tells:
-            values = match(pattern, literal)
-            if values is not None and pattern.negated == literal.negated:
-                return fill(words, values, name)
-        return ""
+        return _worded(self._tells, literal, name)
+
+    def remedy(self, literal: Literal, name: Naming) -> str:
+        """What a person could do about a literal that holds the robot up, if anything."""
+        return _worded(self._helps, literal, name)
 
     def describe(self, step: Literal, name: Naming) -> str:
         """An action or an event in words."""
@@ -219,8 +224,8 @@ class Domain:
         mark = Law(Literal(did(name), action.head.args), ())
         self.actions[name] = replace(action, causes=(*action.causes, mark))
 
-    def _wording(self, text: str, words: str) -> tuple[Literal, str]:
-        pattern = self._literal(text, at := ("tells", text))
+    def _wording(self, group: str, text: str, words: str) -> tuple[Literal, str]:
+        pattern = self._literal(text, at := (group, text))
         return pattern, self._template(words, at, pattern)
 
     def _command(self, verb: str, text: str, says: str) -> Command:
@@ -306,6 +311,14 @@ class Domain:
         if len(args) != (arity := len(self.signatures[name])):
             raise self._document.error(at, f"'{name}' takes {arity} arguments, not {len(args)}")
         return Literal(name, args, bool(atom[1]))
+
+
+def _worded(wordings: list[tuple[Literal, str]], literal: Literal, name: Naming) -> str:
+    for pattern, words in wordings:
+        values = match(pattern, literal)
+        if values is not None and pattern.negated == literal.negated:
+            return fill(words, values, name)
+    return ""
 
 
 def _terms(*words: str) -> tuple[str, ...]:

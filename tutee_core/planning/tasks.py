@@ -22,6 +22,7 @@ class Kind(StrEnum):
     FOR_EACH = "for_each"
     GO_TO = "go_to"
     CALL = "call"
+    FIND = "find"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Task:
 
 
 Condition = tuple[Literal, ...]
+LIKELY = "likely"
 
 
 def goal(*literals: Literal) -> Task:
@@ -69,6 +71,14 @@ def wait(*condition: Literal) -> Task:
 def for_each(variable: str, condition: Condition, body: Task) -> Task:
     """Run the body once for each value that meets the condition, even one that turns up later."""
     return Task(Kind.FOR_EACH, variable, condition, (body,))
+
+
+def find(*condition: Literal, variable: str = "") -> Task:
+    """Search until the condition holds. Later steps may use the variable's value.
+
+    `likely(?x, WORD)` is no part of the condition: it names a place to look first.
+    """
+    return Task(Kind.FIND, variable, condition)
 
 
 def go_to(label: str) -> Task:

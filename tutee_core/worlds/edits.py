@@ -22,6 +22,7 @@ class SimEdit:
     kind: str = ""
     x: float = 0.0
     y: float = 0.0
+    value: str = ""
 
 
 def is_edit(line: str) -> bool:
@@ -33,17 +34,21 @@ def parse_edit(line: str) -> SimEdit:
         match line[:1000].split()[1:]:
             case ["move", name, x, y]:
                 return SimEdit("move", name, x=float(x), y=float(y))
+            case ["move" | "add" | "set" as operation, name, value]:
+                return SimEdit(operation, name, value=value)
             case ["remove", name]:
                 return SimEdit("remove", name)
             case ["add", name, color, kind, x, y]:
                 return SimEdit("add", name, color, kind, float(x), float(y))
     except ValueError:
         raise refusal(Code.INVALID, f"X and Y must be numbers; {USAGE}") from None
-    raise refusal(Code.INVALID, USAGE)
+    return SimEdit("", "")  # Each world has its own lines, and says what they are.
 
 
 def apply_edit(edit: SimEdit, simulator: Simulation) -> None:
     at = edit.x, edit.y
+    if edit.value:
+        raise refusal(Code.INVALID, USAGE)
     try:
         match edit.operation:
             case "move":

@@ -1,0 +1,117 @@
+"""A task in a house, where things have to be looked for and other people move them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tutee_core.errors import RequestError, failure, refusal
+from tutee_core.house.search import Search
+from tutee_core.house.state import LOCATED
+from tutee_core.messages import Code, Event, EventKind, Literal, Outcome, Status, fact
+from tutee_core.planning import controller
+from tutee_core.planning.domain import bind, is_variable, variables
+from tutee_core.planning.planner import ObstacleError
+from tutee_core.planning.run import Caller, Run
+from tutee_core.planning.tasks import Condition
+
+if TYPE_CHECKING:
+    from tutee_core.house.decision import HouseDecision
+
+
+class HouseRun(Run):
+    spare_steps, forgives = 60, True
+
+    def __init__(self, decision: HouseDecision, caller: Caller) -> None:
+        super().__init__(decision, caller)
+        self._house, self._mind = decision, decision.mind
+        self._words: set[str] = set()
+
+    def start(self, automaton: controller.Controller) -> None:
+        literals = (literal for state in automaton.states for literal in state.literals)
+        self._words = {one.args[-1] for one in literals if one.name == "is" and one.args}
+        try:
+            super().start(automaton)
+        except ObstacleError as error:
+            raise refusal(Code.IMPOSSIBLE, error.outcome.reason + self._help(error)) from None
+
+    def facts(self) -> set[Literal]:
+        """With `is` as the task's own words have it: a fridge is a refrigerator too."""
+        if self._imagined is not None:
+            return super().facts()
+        self.caller.interrupt()
+        state = self._house.state
+        named = {fact("is", t.id, word) for word in self._words for t in state.named(word)}
+        return {one for one in state.facts if one.name != "is"} | named | self._learned
+
+    def search(self, condition: Condition) -> None:
+        if condition[:1] and condition[0].name == "in_view" and not variables(*condition):
+            self._pursue(condition)
+            return
+        search = Search(condition, self._house, self._house.since)
+        before, barred = self._purpose, list[ObstacleError]()
+
+        def found() -> bool:
+            return search.hints_are_spent() and controller.holds(condition, self.facts())
+
+        self._purpose = f"looking for {search.wanted}"
+        try:
+            self._tell(search.things())
+            while not found() and (place := search.next_place()):
+                if self._imagined is not None:
+                    raise refusal(Code.DRY_RUN, f"this is a dry run, so I cannot look for {search.wanted}")
+                try:
+                    self._pursue((fact("in_view", place),), lambda: found() or search.has_seen(place))
+                except ObstacleError as error:
+                    barred.append(error)
+        finally:
+            self._purpose = before
+        self._tell(search.things())
+        if not controller.holds(condition, self.facts()):
+            raise self._not_found(search, condition, barred)
+
+    def _plan(self, goal: Condition) -> list[Literal]:
+        self._tell([term for literal in goal for term in literal.args])
+        for _ in range(self.spare_steps if self._imagined is None else 0):
+            if not (lacking := next(self._house.state.lacking(goal), None)):
+                break
+            self.search(lacking)
+        name = self.decision.belief.name
+        return self.decision.planner.plan(goal, self._known(), name, self.caller.interrupt)
+
+    def _go_on(self, rest: list[Literal], goal: Condition) -> list[Literal]:
+        """A plan stands for as long as the world holds no surprise."""
+        if rest and not self._house.surprised:
+            return rest
+        self._tell([term for step in rest for term in step.args])
+        return self._plan(goal)
+
+    def _plan_around(self, step: Literal, outcome: Outcome, goal: Condition) -> list[Literal] | None:
+        if outcome.code != Code.IMPOSSIBLE:
+            return None
+        self.decision.survey(self.caller)
+        if self._house.surprised or (outcome.status == Status.FAILED and self._house.failed(step)):
+            return self._plan(goal)
+        tried = self.decision.planner.domain.describe(step, self.decision.belief.name)
+        raise failure(outcome.code, f"{outcome.reason} when I tried {tried}")
+
+    def _tell(self, things: Sequence[str]) -> None:
+        """Of the surprises, the user hears those that bear on the task."""
+        for thing in things:
+            if news := self._mind.news.pop(thing, ""):
+                said = Event(EventKind.SAID, news, "task_information", "", self.caller.utterance)
+                self.caller.report(said)
+
+    def _help(self, error: ObstacleError) -> str:
+        domain, name = self.decision.planner.domain, self.decision.belief.name
+        remedies = (domain.remedy(bind(one, error.values), name) for one in error.obstacle.body)
+        remedy = next(filter(None, remedies), "")
+        return f'. If you {remedy} and say "try again", I will go on' if remedy else ""
+
+    def _not_found(self, search: Search, condition: Condition, barred: list[ObstacleError]) -> RequestError:
+        reason = f"I cannot find {search.wanted}, and I have looked everywhere"
+        if barred:
+            reasons = " and ".join(dict.fromkeys(error.outcome.reason for error in barred))
+            reason += f" that I can: {reasons}{self._help(barred[0])}"
+        lost = (one.args[0] for one in condition if one.name == LOCATED)
+        return failure(Code.NOT_FOUND, reason, (thing for thing in lost if not is_variable(thing)))

@@ -1,0 +1,151 @@
+"""The dialogue's setting in a house: its commands, and its answers about what the robot knows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tutee_core.dialogue import ellipsis, wording
+from tutee_core.dialogue.questions import ChoiceError, Request, Slot
+from tutee_core.dialogue.setting import Focus, Grounded
+from tutee_core.house import resolving
+from tutee_core.house.frames import normal
+from tutee_core.house.grounding import Grounding
+from tutee_core.house.places import Places
+from tutee_core.house.references import HouseReferences
+from tutee_core.house.state import LOCATED, State
+from tutee_core.house.wording import asked, conditions, contents, description, place_of, subject, told
+from tutee_core.knowledge.semantic_map import Whereabouts
+from tutee_core.language.intents import Frame, Phrase
+from tutee_core.memory.protocol import Memory
+from tutee_core.messages import Belief, NoteKind, Thing
+from tutee_core.planning.domain import Domain, did
+from tutee_core.planning.planner import Planner
+from tutee_core.planning.tasks import Condition
+from tutee_core.vocabulary import Vocabulary
+
+
+class House:
+    sees_all = False
+
+    def __init__(self, domain: Domain, vocabulary: Vocabulary, memory: Memory) -> None:
+        self.domain, self._vocabulary, self._planner = domain, vocabulary, Planner(domain)
+        self._places = Places(memory, domain.name, vocabulary)
+        self._latest = State(Belief(), self._planner, vocabulary)
+        self._origins: dict[str, str] = {}
+        verbs = dict.fromkeys(c[-1].says.split(" the ")[0].split(" {")[0] for c in domain.commands.values() if "{" in c[-1].says)
+        self.abilities = f"I can {wording.listing(list(verbs))} things."
+
+    def request(self, text: str, frames: Sequence[Frame]) -> Request:
+        plain = ellipsis.plain_request(text, frames)
+        return replace(plain, frames=tuple(map(normal, plain.frames)))
+
+    def is_deed(self, frame: Frame) -> bool:
+        return frame.verb != "scan" or bool(frame.themes)
+
+    def references(self, belief: Belief, focus: Focus) -> HouseReferences:
+        return HouseReferences(self._state(belief), focus, self.domain, self._vocabulary)
+
+    def which(self, name: str, things: Sequence[Thing], belief: Belief, request: Request, slot: Slot) -> ChoiceError:
+        return resolving.which(name, things, self._state(belief), request, slot)
+
+    def ground(self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]) -> Grounded:
+        state = self._state(belief)
+        return Grounding(request, state, self.domain, self._vocabulary, spared, self._origins).ground(focus)
+
+    def worded(self, goal: Condition, belief: Belief) -> Grounded | None:
+        state = self._state(belief)
+        for part in goal:
+            sorts = self.domain.signatures.get(part.name)
+            if sorts is None or len(sorts) != len(part.args) or not all(map(state.has, sorts, part.args)):
+                return None
+        plans = list(filter(None, (asked(part, self.domain, state) for part in goal)))
+        if not plans or any(state.lacking(goal)):
+            return None
+        result = wording.listing([told(part, self.domain, state) for part in goal])
+        return Grounded((goal,), wording.listing(plans), result, Focus(goal[-1].args[:1]))
+
+    def result(self, grounded: Grounded, after: Belief) -> str:
+        state, last = self._state(after), grounded.goals[-1][-1]
+        if last.name == did("scan") and (thing := after.find(last.args[0])):
+            return description(thing, self.domain, state)
+        return grounded.result
+
+    def answer(self, question: Frame, belief: Belief, focus: Focus) -> tuple[str, list[Thing]]:
+        state, references = self._state(belief), self.references(belief, focus)
+        phrase = question.themes[0] if question.themes else Phrase()
+        if question.verb == "holding":
+            held = belief.find(belief.held)
+            return (f"I am holding the {held.name}.", [held]) if held else ("My hand is empty.", [])
+        if phrase.noun == "you":
+            at = (f" at the {belief.name(f.args[0])}" for f in belief.facts if f.name == "at")
+            room = f" in the {belief.name(state.room)}" if state.room else ""
+            return f"I am{next(at, '').replace('at the you', 'with you')}{room or ' here'}.", []
+        if not (phrase.noun or phrase.adjectives or phrase.determiner in ("it", "them")):
+            return self._survey(phrase, state, references), []
+        found, named = references.candidates(phrase), references.named(phrase)
+        if not (found or named):
+            return self._unknown(phrase, state), []
+        lead = {
+            "exists": "Yes. " if found else "No. ",
+            "count": f"I know of {wording.number(len(found)).replace('no', 'none')}. ",
+        }.get(question.verb, "")
+        parts = (self._about(thing, state, question.verb != "where") for thing in found or named)
+        return lead + " ".join(dict.fromkeys(parts)), found or named
+
+    def example(self, belief: Belief) -> str:
+        state = self._state(belief)
+        thing = next((t for t in state.all("item") if state.has(LOCATED, t.id)), None)
+        verb = "bring me" if "give" in self.domain.commands else "pick up"
+        return f"{verb} the {thing.name}" if thing else "find a book"
+
+    def whereabouts(self, belief: Belief) -> Whereabouts:
+        state = self._state(belief)
+        for thing in (thing for thing in belief.things if thing.visible):
+            is_item, holders = state.has("item", thing.id), state.holders(thing.id)
+            if holders and not state.has("person", thing.id):
+                yield NoteKind.SEEN if is_item else NoteKind.LANDMARK, thing.name, place_of(thing, state)
+
+    def _state(self, belief: Belief) -> State:
+        if belief.facts != self._latest.belief.facts or belief.things != self._latest.belief.things:
+            self._latest = State(belief, self._planner, self._vocabulary)
+            for thing in self._latest.all("item"):
+                if holders := [h for h in self._latest.holders(thing.id)[:1] if not self._latest.has("person", h)]:
+                    self._origins.setdefault(thing.id, holders[0])
+        return self._latest
+
+    def _about(self, thing: Thing, state: State, in_full: bool) -> str:
+        where = place_of(thing, state)
+        if not where:
+            lines = [f"I know the way to the {thing.name}"]
+        elif thing.visible:
+            lines = [f"{subject(thing)} {where}"]
+        else:
+            lines = [f"I last saw the {thing.name} {where}".replace("the you", "you")]
+        return " ".join(map(wording.sentence, lines + conditions(thing, self.domain, state) * in_full))
+
+    def _unknown(self, phrase: Phrase, state: State) -> str:
+        lost = state.named(phrase.noun, state.belief.things) if phrase.noun else []
+        text = f"I have lost track of the {lost[0].name}." if lost else f"I have not come across {wording.missing(phrase)} yet."
+        if phrase.noun and (habit := self._places.habit(phrase.noun)):
+            text += f" I usually find it at the {' in the '.join(filter(None, habit))}."
+        return f'{text} Say "find {phrase.text}", and I will look.'
+
+    def _survey(self, phrase: Phrase, state: State, references: HouseReferences) -> str:
+        if not phrase.anchor:
+            seen = [t for t in state.belief.things if t.visible]
+            parts = (wording.inventory([t for t in seen if state.has(sort, t.id)]) for sort in ("fixture", "item"))
+            room = f"I am in the {state.belief.name(state.room)}. " if state.room else ""
+            return f"{room}I see {'; and '.join(filter(None, parts)) or 'nothing'}."
+        if not (places := references.described(phrase.anchor)):
+            return self._unknown(phrase.anchor, state)
+        lines = []
+        for place in places:
+            if inside := contents(place, state):
+                seen_now = state.has("in_view", place.id)
+                lines.append(f"{'I see' if seen_now else 'I last saw'} {wording.inventory(inside)} {place_of(inside[0], state)}.")
+            elif state.has("in_view", place.id):
+                lines.append(f"I see nothing at the {place.name}.")
+            else:
+                lines.append(f'I know of nothing there. Say "look in the {place.name}", and I will.')
+        return " ".join(dict.fromkeys(lines))

@@ -1,0 +1,87 @@
+"""What the decision node does in any world: it owns belief, and runs one task at a time."""
+
+from __future__ import annotations
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from tutee_core.clock import Halts, Interrupt, never
+from tutee_core.errors import RequestError
+from tutee_core.messages import (
+    Belief, Cancelled, Code, ExecuteGoal, ExecuteResult, Explanation, Literal, LookRequest, Outcome, PerformResult, Query, Report, Sighting, Status, Words,
+)
+from tutee_core.planning import controller
+from tutee_core.planning.domain import Domain
+from tutee_core.planning.explanations import Journal
+from tutee_core.planning.planner import Planner
+from tutee_core.planning.run import Caller, Run
+from tutee_core.planning.tasks import PerformGoal
+from tutee_core.settings import DecisionSettings
+
+Look = Callable[[LookRequest, Interrupt], Sighting]
+Execute = Callable[[ExecuteGoal, Report, Cancelled], ExecuteResult]
+Publish = Callable[[Belief], None]
+
+
+class Decider(ABC):
+    def __init__(self, domain: Domain, settings: DecisionSettings, look: Look, execute: Execute, publish: Publish) -> None:
+        self.halts, self.belief, self.settings = Halts(), Belief(), settings
+        self.planner = Planner(domain, settings.planning_timeout)
+        self.journal = Journal(self.planner)
+        self._look, self._execute, self._publish = look, execute, publish
+        self._busy, self._updating = threading.Lock(), threading.RLock()
+
+    @abstractmethod
+    def observe(self, words: Words, interrupt: Interrupt = never) -> Belief:
+        """Look without moving, and publish the new belief."""
+
+    def survey(self, caller: Caller) -> Belief:
+        """Look, as a task does between its actions."""
+        return self.observe(Words(), caller.interrupt)
+
+    def perform(self, goal: PerformGoal, report: Report, cancelled: Cancelled = bool) -> PerformResult:
+        if not self._busy.acquire(blocking=False):
+            return PerformResult(Outcome(Status.REFUSED, Code.BUSY, "I am busy with another task"))
+        utterance = goal.utterance or self.halts.now
+        run = self._new_run(Caller(utterance, report, cancelled, self.halts.interrupt(utterance, cancelled)))
+        try:
+            automaton = controller.compile_task(goal.task)
+            if not self._has_just_looked(goal.utterance):
+                self.survey(run.caller)
+            run.start(automaton)
+        except RequestError as error:
+            return PerformResult(error.outcome, tuple(run.steps), run.goals)
+        finally:
+            self._finished()
+            self._busy.release()
+        return PerformResult(Outcome(), tuple(run.steps), run.goals)
+
+    def explain(self, query: Query) -> Explanation:
+        return self.journal.explain(query)
+
+    def execute(self, step: Literal, caller: Caller) -> Outcome:
+        """Have the executor do one action."""
+        caller.interrupt()
+        goal = ExecuteGoal(caller.utterance, step, self.belief.version)
+        result = self._execute(goal, caller.report, caller.cancelled)
+        self._executed(step, result)
+        return result.outcome
+
+    @abstractmethod
+    def _new_run(self, caller: Caller) -> Run: ...
+
+    @abstractmethod
+    def _executed(self, step: Literal, result: ExecuteResult) -> None:
+        """Note what an action did that the next look may not show."""
+
+    def _finished(self) -> None:
+        self.journal.under_way = None
+
+    def _has_just_looked(self, utterance: int) -> bool:
+        return False
+
+    def _next_version(self) -> int:
+        """From the clock, so that versions keep rising when this node is started again."""
+        return max(self.belief.version + 1, time.time_ns())
