@@ -10,7 +10,7 @@ import pytest
 from tests.stories import PANDA
 from tutee_core.errors import RequestError
 from tutee_core.knowledge.experience import SAME_SCENE, Experience
-from tutee_core.knowledge.semantic_map import SemanticMap
+from tutee_core.knowledge.semantic_map import SemanticMap, on_the_table
 from tutee_core.memory.store import APPLICATION_ID, Store
 from tutee_core.messages import (
     Code,
@@ -137,7 +137,7 @@ def test_a_store_of_format_1_opens_whole_as_format_2(tmp_path):
     ],
 )
 def test_a_small_thing_is_remembered_by_its_landmark_after_a_restart(home, known, objects, place):
-    known.see(view(BOWL, PLATE, *objects))
+    known.see(on_the_table(view(BOWL, PLATE, *objects)))
     home.time += 3 * MINUTE
 
     said = SemanticMap(home, home.now).whereabouts("block", ["red"])
@@ -147,30 +147,30 @@ def test_a_small_thing_is_remembered_by_its_landmark_after_a_restart(home, known
 
 def test_it_writes_only_what_changed_grew_old_or_went(home, known):
     for _ in range(6):
-        known.see(view(BOWL, RED))
+        known.see(on_the_table(view(BOWL, RED)))
         home.time += MINUTE // 10
     assert home.writes == 1
 
-    known.see(view(BOWL, RED_IN_BOWL))
+    known.see(on_the_table(view(BOWL, RED_IN_BOWL)))
     assert home.writes == 2
     home.time += MINUTE // 2
-    known.see(view(BOWL, RED_IN_BOWL))
+    known.see(on_the_table(view(BOWL, RED_IN_BOWL)))
     assert home.writes == 3
     assert home.read_notes(NoteKind.LANDMARK)[0].time_ns == home.time
     assert home.read_notes(NoteKind.SEEN)[0].time_ns < home.time
 
     last_sight = home.time
     home.time += MINUTE // 10
-    known.see(view(BOWL))
-    known.see(view(BOWL))
+    known.see(on_the_table(view(BOWL)))
+    known.see(on_the_table(view(BOWL)))
     assert home.writes == 4
     assert home.read_notes(NoteKind.SEEN)[0].time_ns == last_sight
 
 
 def test_what_is_hidden_is_not_seen_again(home, known):
-    known.see(belief := view(RED))
+    known.see(on_the_table(belief := view(RED)))
     home.time += 60 * MINUTE
-    known.see(replace(belief, things=(replace(belief.things[0], visible=False),)))
+    known.see(on_the_table(replace(belief, things=(replace(belief.things[0], visible=False),))))
     assert known.whereabouts("block", []).endswith("1 hour ago.")
 
 
@@ -178,11 +178,11 @@ def test_a_failed_write_is_raised_and_made_up_for(home, known):
     with closing(sqlite3.connect(home.path, isolation_level=None)) as other:
         other.execute("ALTER TABLE note RENAME TO lost")
         with pytest.raises(RequestError) as raised:
-            known.see(view(BOWL))
+            known.see(on_the_table(view(BOWL)))
         other.execute("ALTER TABLE lost RENAME TO note")
     assert raised.value.outcome.code == Code.STORAGE
 
-    known.see(view(BOWL))
+    known.see(on_the_table(view(BOWL)))
     assert known.whereabouts("dish", []).startswith("I last saw the blue bowl on the table to my l")
 
 
@@ -218,12 +218,12 @@ def test_the_newest_knowledge_wins_and_commonsense_comes_last(home, known):
     assert known.whereabouts("cube", ["red"]) == "Blocks are usually kept in the toy box."
     assert known.whereabouts("zebra", []) == known.whereabouts("", []) == ""
 
-    known.see(view(BOWL, RED_IN_BOWL))
+    known.see(on_the_table(view(BOWL, RED_IN_BOWL)))
     home.time += MINUTE
     known.tell("red cube", "in the drawer")
     assert known.whereabouts("block", ["red"]).startswith("You told me a moment ago")
     home.time += MINUTE
-    known.see(view(BOWL, RED_IN_BOWL))
+    known.see(on_the_table(view(BOWL, RED_IN_BOWL)))
     assert known.whereabouts("brick", []).startswith("I last saw the red block")
     with pytest.raises(RequestError, match="both a thing and its place"):
         known.tell("the", "on the desk")
@@ -278,7 +278,7 @@ def test_the_camera_knows_a_table_again_however_it_is_laid(table):
     def look_after(*edits):
         for edit in edits:
             robot.user_says(f"/sim {edit}")
-        known.see(belief := robot.decision.observe(Words()))
+        known.see(on_the_table(belief := robot.decision.observe(Words())))
         return belief
 
     shuffled = look_after("move b 0.4 -0.2", "move a 0.55 -0.2", "move c 0.45 0.1")

@@ -8,20 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from tutee_core.clock import Interrupt
 from tutee_core.control.executor import Executor
 from tutee_core.control.robot import Goal
 from tutee_core.dialogue.dialogue import Dialogue
-from tutee_core.language.intake import Intake
 from tutee_core.language.parser import Parser
 from tutee_core.llm.client import LanguageModel
 from tutee_core.llm.reader import Reader
 from tutee_core.llm.tiers import Understanding
 from tutee_core.memory.store import Store
-from tutee_core.messages import Event, Utterance
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.routes import Router
 from tutee_core.motion.trajectory import Trajectory
@@ -35,7 +32,6 @@ from tutee_core.settings import (
     DecisionSettings,
     DialogueSettings,
     ExecutorSettings,
-    IntakeSettings,
     PerceptionSettings,
 )
 from tutee_core.talking import Talking

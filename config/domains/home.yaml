@@ -61,6 +61,7 @@ defined:
   located: [thing]   # The robot knows where it is.
   in_view: [thing]   # The robot can see all that is there.
   filled: [item]
+  gives: [place, liquid]
 
 details: [in_room, at, open]
 
@@ -96,6 +97,8 @@ constraints:
   - in_view(R) if in_room(R)
   - in_view(F) if stands(F, R), in_room(R), not shut(F)
   - filled(X) if contains(X, L)
+  - gives(F, L) if supplies(F, L)
+  - gives(X, L) if contains(X, L)
   - not on(X, P) if holding(X)
   - not has(X, U) if holding(X)
 
@@ -107,6 +110,7 @@ actions:
   enter:
     parameters: {R: room}
     says: going to the {R}
+    verbs: [go]
     causes: [in_room(R), "not in_room(S) if in_room(S)", "not at(S) if at(S)"]
     impossible:
       in_room(R): I am in the {R}
@@ -116,6 +120,7 @@ actions:
   approach:
     parameters: {S: spot}
     says: going to the {S}
+    verbs: [go]
     causes: [at(S), "not at(T) if at(T)"]
     impossible:
       at(S): I am at the {S}
@@ -128,9 +133,11 @@ actions:
 
   advance:
     says: moving forward
+    verbs: [go]
 
   retreat:
     says: moving back
+    verbs: [go]
     causes: ["not at(T) if at(T)"]
 
   pick:
@@ -193,6 +200,7 @@ actions:
   switch_on:
     parameters: {X: place}
     says: switching on the {X}
+    verbs: [toggle]
     offers: {X: "switch the {X} on or off"}
     causes: [running(X)]
     impossible:
@@ -207,6 +215,7 @@ actions:
   switch_off:
     parameters: {X: place}
     says: switching off the {X}
+    verbs: [toggle]
     causes: [not running(X)]
     impossible:
       not switchable(X): the {X} has no switch
@@ -231,6 +240,7 @@ actions:
   chill:
     parameters: {X: item, F: fixture}
     says: chilling the {X} in the {F}
+    verbs: [freeze]
     irreversible: true
     causes: [cold(X), not hot(X)]
     impossible:
@@ -243,6 +253,7 @@ actions:
   wash:
     parameters: {X: item, F: fixture}
     says: washing the {X} in the {F}
+    verbs: [clean]
     irreversible: true
     causes: [not dirty(X), "not contains(X, L) if contains(X, L)"]
     impossible:
@@ -349,6 +360,8 @@ events:  # What others do, unseen. A surprise is explained by as few of these as
     says: someone used the {X}
     causes: [dirty(X), "not contains(X, L) if contains(X, L)"]
 
+tidies: {open: close}  # As it leaves furniture, it undoes what it did there only as a means.
+
 helps:  # What a person could do, when the robot is stuck.
   not unlocked(X): unlock the {X}
   not works(X): see to the {X}
@@ -360,7 +373,7 @@ needs:  # For a goal, what the robot has to find first.
   not dirty(X): washes(F)
   filled(X): supplies(F, L)
   not filled(X): drains(F)
-  contains(X, L): supplies(F, L)
+  contains(X, L): gives(F, L)
 
 # What each of the parser's verbs asks for, and how that is said. X is what it is done to, P the
 # place, U the recipient and T the tool. The first entry that the sentence has the parts for is taken.
@@ -375,8 +388,8 @@ commands:
   turn left: {did_turn(left): turn left}
   turn right: {did_turn(right): turn right}
   follow: {at(X): "follow the {X}"}
-  find: {located(X): "find the {X}"}
   scan: {did_scan(X): "inspect the {X}"}
+  find: {did_scan(X): "find the {X}"}
   open: {open(X): "open the {X}"}
   close: {not open(X): "close the {X}"}
   toggle on: {running(X): "switch on the {X}"}
@@ -432,5 +445,6 @@ tells:
   filled(X): the {X} is full
   not filled(X): the {X} is empty
   contains(X, L): the {X} has {L} in it
-  not unlocked(X): the {X} is locked
-  not works(X): the {X} does not work
+  did_turn(S): I have turned {S}
+  did_advance: I have moved forward
+  did_retreat: I have moved back

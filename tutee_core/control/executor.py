@@ -30,7 +30,9 @@ class Executor(Guard):
         router: Router | None = None,
     ) -> None:
         self._profile, self._observe = kinematics.profile, observe
-        super().__init__(self._profile.domain, settings, clock, Belief(table=self._profile.assumed_table))
+        super().__init__(
+            self._profile.domain, settings, clock, Belief(table=self._profile.assumed_table)
+        )
         self.joints = JointFeed(self._profile, clock, kinematics.endless)
         self._robot = Robot(kinematics, controllers, self.joints, self.interlock, clock)
         self._hands = Manipulation(
@@ -41,7 +43,9 @@ class Executor(Guard):
         self._hands.placed_at = ()
         return super()._run(goal, report, interrupt)
 
-    def _do(self, step: Literal, belief: Belief, interrupt: Interrupt, starting: Callable[[], None]) -> None:
+    def _do(
+        self, step: Literal, belief: Belief, interrupt: Interrupt, starting: Callable[[], None]
+    ) -> None:
         def look() -> Belief:  # A camera on the wrist is blind so near.
             return belief if self._profile.camera.views else self._observe(Words(), interrupt)
 

@@ -10,7 +10,18 @@ from tutee_core.clock import Clock, Halts, Interrupt
 from tutee_core.control.interlock import Interlock
 from tutee_core.errors import RequestError, refusal
 from tutee_core.messages import (
-    LOOK, Belief, Cancelled, Code, Event, EventKind, ExecuteGoal, ExecuteResult, Literal, Outcome, Report, Status,
+    LOOK,
+    Belief,
+    Cancelled,
+    Code,
+    Event,
+    EventKind,
+    ExecuteGoal,
+    ExecuteResult,
+    Literal,
+    Outcome,
+    Report,
+    Status,
 )
 from tutee_core.planning.domain import Domain
 from tutee_core.planning.planner import Planner
@@ -23,9 +34,13 @@ BELIEF_DELAY, BELIEF_AGE = 2.0, 30.0
 class Guard(ABC):
     """Feed `halts`, `interlock` and `believe` from any thread."""
 
-    def __init__(self, domain: Domain, settings: ExecutorSettings, clock: Clock, belief: Belief) -> None:
+    def __init__(
+        self, domain: Domain, settings: ExecutorSettings, clock: Clock, belief: Belief
+    ) -> None:
         self.halts = Halts()
-        self.interlock = Interlock(clock, settings.silence, settings.confirm and not settings.dry_run)
+        self.interlock = Interlock(
+            clock, settings.silence, settings.confirm and not settings.dry_run
+        )
         self._planner, self._settings, self._clock = Planner(domain), settings, clock
         self._belief, self._busy = belief, threading.Lock()
 
@@ -93,7 +108,9 @@ class Guard(ABC):
         return belief
 
     @abstractmethod
-    def _do(self, step: Literal, belief: Belief, interrupt: Interrupt, starting: Callable[[], None]) -> None:
+    def _do(
+        self, step: Literal, belief: Belief, interrupt: Interrupt, starting: Callable[[], None]
+    ) -> None:
         """Call `starting` just before anything moves."""
 
     def _require_ready(self) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tutee_core import geometry
 from tutee_core.dialogue import wording
 from tutee_core.dialogue.initiative import Initiative
 from tutee_core.dialogue.naming import Naming
@@ -17,14 +16,15 @@ from tutee_core.knowledge.experience import Experience
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import OWN_IDEA, Belief, Episode, Status, Thing, fact
-from tutee_core.robots.profile import Profile
+from tutee_core.messages import OWN_IDEA, Belief, Episode, Status
 
 _AS_QUESTION = {"find": "where", "look": "see", "inspect": "see", "scan": "see"}
 
 
 class Answers:
-    def __init__(self, senses: Senses, naming: Naming, memory: Memory, initiative: Initiative) -> None:
+    def __init__(
+        self, senses: Senses, naming: Naming, memory: Memory, initiative: Initiative
+    ) -> None:
         self._senses, self._naming, self._memory = senses, naming, memory
         self._experience = Experience(memory)
         self._setting, self._initiative = senses.setting, initiative
@@ -44,7 +44,11 @@ class Answers:
         text, things = self._setting.answer(question, belief, self._senses.focus)
         if things and (question.themes or len(things) == 1):
             self._senses.focus = replace(self._senses.focus, things=tuple(t.id for t in things))
-        sought = (theme for theme in question.themes if theme.noun and not (things or references.named(theme)))
+        sought = (
+            theme
+            for theme in question.themes
+            if theme.noun and not (things or references.named(theme))
+        )
         known = (self._senses.map.whereabouts(one.noun, one.adjectives) for one in sought)
         return [reply("answer", answer=text), *(reply("whereabouts", answer=k) for k in known if k)]
 

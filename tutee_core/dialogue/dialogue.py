@@ -8,10 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from tutee_core.anticipation.anticipator import Anticipator
 from tutee_core.clock import STOPPED
 from tutee_core.dialogue import choosing, ellipsis, reasons, wording
 from tutee_core.dialogue.answers import Answers
+from tutee_core.dialogue.initiative import Initiative
 from tutee_core.dialogue.naming import Naming
+from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.questions import (
     ConfirmationError,
     ProposalError,
@@ -20,27 +23,24 @@ from tutee_core.dialogue.questions import (
     SetbackError,
     not_understood,
 )
-from tutee_core.anticipation.anticipator import Anticipator
-from tutee_core.dialogue.initiative import Initiative
-from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.reasons import Reasons
-from tutee_core.dialogue.setting import Setting
-from tutee_core.dialogue.subgoals import Subgoals
-from tutee_core.dialogue.table import Table
-from tutee_core.house.setting import House
-from tutee_core.language.tokens import words
-from tutee_core.llm.client import connect
-from tutee_core.planning.domain import load_domain
 from tutee_core.dialogue.replies import Reply, Voice, reply, setback
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Decides, Senses
+from tutee_core.dialogue.setting import Setting
 from tutee_core.dialogue.states import WAITS_FOR, Machine, Signal
+from tutee_core.dialogue.subgoals import Subgoals
+from tutee_core.dialogue.table import Table
 from tutee_core.errors import RequestError
+from tutee_core.house.setting import House
 from tutee_core.knowledge.semantic_map import SemanticMap
 from tutee_core.language.intents import Frame, Intent, IntentKind
+from tutee_core.language.tokens import words
 from tutee_core.language.verbal import sentence_for
+from tutee_core.llm.client import connect
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import GOES_ON, Code, Event, EventKind, Outcome, Report, Status
+from tutee_core.planning.domain import load_domain
 from tutee_core.robots.profile import Profile
 from tutee_core.settings import DialogueSettings
 from tutee_core.vocabulary import load_vocabulary
@@ -83,15 +83,25 @@ class Dialogue:
         vocabulary = load_vocabulary(settings.vocabulary)
         self._timeout, self._unlatch, self._now = settings.question_timeout, unlatch, now
         self._emit, self._show_choices = emit, show_choices
-        self._machine, self._voice, self._naming = Machine(), Voice(emit), Naming(vocabulary, memory)
+        self._machine, self._voice, self._naming = (
+            Machine(),
+            Voice(emit),
+            Naming(vocabulary, memory),
+        )
         self._setting: Setting = (
-            House(load_domain(settings.domain), vocabulary, memory) if settings.domain else Table(profile)
+            House(load_domain(settings.domain), vocabulary, memory)
+            if settings.domain
+            else Table(profile)
         )
         on_wrist = self._setting.sees_all and bool(profile.camera.views)
         known, subgoals = SemanticMap(memory, wall, vocabulary), Subgoals(self._setting.domain)
-        self._senses = senses = Senses(self._setting, decision, self._machine, known, emit, on_wrist)
+        self._senses = senses = Senses(
+            self._setting, decision, self._machine, known, emit, on_wrist
+        )
         anticipator = Anticipator(self._setting.domain, memory, vocabulary, connect(settings))
-        self._initiative = initiative = Initiative(senses, subgoals, anticipator, memory, settings.anticipate, wall)
+        self._initiative = initiative = Initiative(
+            senses, subgoals, anticipator, memory, settings.anticipate, wall
+        )
         self._performer = performer = Performer(senses, memory, self._voice, emit, initiative, wall)
         self._requests = Requests(settings, senses, subgoals, self._naming, performer, initiative)
         self._answers = Answers(senses, self._naming, memory, initiative)
@@ -126,7 +136,9 @@ class Dialogue:
 
     def tick(self) -> None:
         """Call now and then, so that an unanswered question lapses."""
-        if not self._asked or self._now() - self._asked_at <= (self._asked.patience or self._timeout):
+        if not self._asked or self._now() - self._asked_at <= (
+            self._asked.patience or self._timeout
+        ):
             return
         if isinstance(self._asked, ProposalError):
             self._take_turn(self._intent, Signal.TIMEOUT)
@@ -157,8 +169,14 @@ class Dialogue:
             return intent, Signal.UNCLEAR
         if signal == Signal.NO and self._just_stopped:  # It is what halted the arm.
             return intent, Signal.STOP
-        if signal == Signal.YES and not self._asked and words(intent.utterance.text) == ["why", "not"]:
-            return replace(intent, kind=IntentKind.QUESTION, frames=(Frame("why_not"),)), Signal.ASIDE
+        if (
+            signal == Signal.YES
+            and not self._asked
+            and words(intent.utterance.text) == ["why", "not"]
+        ):
+            return replace(
+                intent, kind=IntentKind.QUESTION, frames=(Frame("why_not"),)
+            ), Signal.ASIDE
         if (
             signal == Signal.COMMAND
             and self._asked
@@ -299,7 +317,9 @@ class Dialogue:
         before = asked.request.frames if asked else self._requests.last
         if terse := ellipsis.telegraphic(fragment, bool(self._senses.look().held)):
             frames = terse
-        elif before and self._senses.references(self._senses.look(fragment.phrases())).candidates(next(fragment.phrases())):
+        elif before and self._senses.references(self._senses.look(fragment.phrases())).candidates(
+            next(fragment.phrases())
+        ):
             frames = ellipsis.amended(fragment, before)
         else:
             self._ask_what_to_do(fragment)
@@ -343,7 +363,9 @@ class Dialogue:
 
     def _revise(self, intent: Intent, asked: ProposalError) -> None:
         text, first = intent.utterance.text, intent.frames[0]
-        other = self._setting.request(text, ellipsis.reworded(intent.frames, self._naming.unaliased))
+        other = self._setting.request(
+            text, ellipsis.reworded(intent.frames, self._naming.unaliased)
+        )
         if intent.kind == IntentKind.FRAGMENT:
             asked.responses.wish(text)
         elif first.verb == "anticipate":
@@ -405,4 +427,8 @@ class Dialogue:
         outcome = not_understood(intent.reason or unanswered)
         name = "off_topic" if intent.kind == IntentKind.OFF_TOPIC else "not_understood"
         first = not asked and not self._voice.setbacks and name != "off_topic"
-        self._fail(outcome, reply(name, reason=outcome.reason, abilities=self._setting.abilities), *[reply("see_help")] * first)
+        self._fail(
+            outcome,
+            reply(name, reason=outcome.reason, abilities=self._setting.abilities),
+            *[reply("see_help")] * first,
+        )

@@ -14,7 +14,17 @@ from tutee_core.dialogue.subgoals import Subgoals
 from tutee_core.errors import RequestError, refusal
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
-    OWN_IDEA, Belief, Code, Episode, Literal, Note, NoteKind, Outcome, Status, Thing, opposite,
+    OWN_IDEA,
+    Belief,
+    Code,
+    Episode,
+    Literal,
+    Note,
+    NoteKind,
+    Outcome,
+    Status,
+    Thing,
+    opposite,
 )
 from tutee_core.planning.controller import holds
 from tutee_core.planning.domain import bind, did
@@ -43,7 +53,13 @@ def by_name(goals: Sequence[Condition], belief: Belief) -> Goal:
 
 class Initiative:
     def __init__(
-        self, senses: Senses, subgoals: Subgoals, anticipator: Anticipator, memory: Memory, on: bool, wall: Callable[[], int]
+        self,
+        senses: Senses,
+        subgoals: Subgoals,
+        anticipator: Anticipator,
+        memory: Memory,
+        on: bool,
+        wall: Callable[[], int],
     ) -> None:
         self._senses, self._subgoals, self._anticipator = senses, subgoals, anticipator
         self._memory, self._on, self._wall = memory, on, wall
@@ -58,16 +74,24 @@ class Initiative:
         return False
 
     def switch(self, on: bool) -> None:
-        self._memory.write_notes([Note(NoteKind.SETTING, _SWITCH, "on" if on else "off", self._wall())])
+        self._memory.write_notes(
+            [Note(NoteKind.SETTING, _SWITCH, "on" if on else "off", self._wall())]
+        )
 
-    def idea(self, asked: Grounded | None, steps: Sequence[Literal], belief: Belief, wish: str = "") -> Idea | None:
+    def idea(
+        self, asked: Grounded | None, steps: Sequence[Literal], belief: Belief, wish: str = ""
+    ) -> Idea | None:
         """`steps` are the plan for what was asked, if anything was."""
         after, ideas = self._subgoals.after(steps, belief.facts), dict[Goal, Idea]()
         state = self._subgoals.planner.state(after)
 
         def feasible(named: Goal) -> bool:
             own = self._grounded(named, belief, after)
-            if not own or holds(own.goals[0], state) or (asked and clash(asked.goals[-1], own.goals[0])):
+            if (
+                not own
+                or holds(own.goals[0], state)
+                or (asked and clash(asked.goals[-1], own.goals[0]))
+            ):
                 return False
             joint = joined(asked, own) if asked else own
             try:
@@ -91,19 +115,25 @@ class Initiative:
         """How an idea fared, and the steps that were taken with it."""
         self._acted = (idea, steps) if steps else self._acted
         heard = self._senses.heard.id
-        episode = Episode(heard, idea.own.plan, OWN_IDEA, outcome, goal=idea.named, time_ns=self._wall())
+        episode = Episode(
+            heard, idea.own.plan, OWN_IDEA, outcome, goal=idea.named, time_ns=self._wall()
+        )
         self._memory.remember(episode)
 
     def reversal(self, belief: Belief) -> Grounded:
         """The task that takes back the last idea. Either way, the idea counts as vetoed."""
         if not self._acted:
-            raise refusal(Code.IMPOSSIBLE, "I take back only what I did on my own, and there is nothing")
+            raise refusal(
+                Code.IMPOSSIBLE, "I take back only what I did on my own, and there is nothing"
+            )
         (idea, steps), self._acted = self._acted, None
         self.note(idea, VETOED)
         domain = self._senses.setting.domain
         if lasting := [domain.describe(s, belief.name) for s in idea.lasting if s in steps]:
             raise refusal(Code.IMPOSSIBLE, f"{wording.listing(lasting)} cannot be undone")
-        goal = tuple(dict.fromkeys(one for part in idea.own.goals[0] for one in _undoing(part, idea.before)))
+        goal = tuple(
+            dict.fromkeys(one for part in idea.own.goals[0] for one in _undoing(part, idea.before))
+        )
         if not goal or not (back := self._senses.setting.worded(goal, belief)):
             raise refusal(Code.IMPOSSIBLE, f'I know no way to take back "{idea.own.plan}"')
         return back
@@ -117,18 +147,25 @@ class Initiative:
             return thing.id in placed, thing.id not in given
 
         things = sorted(belief.things, key=handiness)
-        ids = {thing.noun: thing.id for thing in things} | {thing.name: thing.id for thing in things}
+        ids = {thing.noun: thing.id for thing in things} | {
+            thing.name: thing.id for thing in things
+        }
         return self._senses.setting.worded(tuple(bind(part, ids) for part in named), belief)
 
 
 def joined(first: Grounded, second: Grounded) -> Grounded:
     """With the last goal of one and the first of the other as a single goal."""
     goals = (*first.goals[:-1], first.goals[-1] + second.goals[0], *second.goals[1:])
-    return replace(first, goals=goals, plan=f"{first.plan}, and {second.plan}", result=f"{first.result}, and {second.result}")
+    return replace(
+        first,
+        goals=goals,
+        plan=f"{first.plan}, and {second.plan}",
+        result=f"{first.result}, and {second.result}",
+    )
 
 
 def clash(first: Condition, second: Condition) -> bool:
-    """Two goals about one thing belong in their order: it may have to be used before it is put away."""
+    """Goals about one thing keep their order: it may be wanted before it is put away."""
     return not {one.args[:1] for one in first}.isdisjoint(one.args[:1] for one in second)
 
 

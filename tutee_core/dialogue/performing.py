@@ -16,7 +16,18 @@ from tutee_core.errors import RequestError, check, failure
 from tutee_core.language.tokens import words
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
-    Belief, Code, Episode, Event, Literal, Note, NoteKind, Outcome, PerformResult, Report, Status, fact,
+    Belief,
+    Code,
+    Episode,
+    Event,
+    Literal,
+    Note,
+    NoteKind,
+    Outcome,
+    PerformResult,
+    Report,
+    Status,
+    fact,
 )
 from tutee_core.planning import tasks
 
@@ -25,7 +36,13 @@ _CRAMPED = (Code.BLOCKED, Code.NO_ROOM)
 
 class Performer:
     def __init__(
-        self, senses: Senses, memory: Memory, voice: Voice, emit: Report, initiative: Initiative, wall: Callable[[], int]
+        self,
+        senses: Senses,
+        memory: Memory,
+        voice: Voice,
+        emit: Report,
+        initiative: Initiative,
+        wall: Callable[[], int],
     ) -> None:
         self._senses, self._memory, self._voice, self._emit = senses, memory, voice, emit
         self._initiative, self._wall, self.say = initiative, wall, voice.say
@@ -49,7 +66,11 @@ class Performer:
         outcome = result.outcome
         if text:
             self._remember(text, result, belief, grounded.goals)
-        if outcome.code == Code.NOT_FOUND and outcome.culprits and not self._senses.setting.sees_all:
+        if (
+            outcome.code == Code.NOT_FOUND
+            and outcome.culprits
+            and not self._senses.setting.sees_all
+        ):
             return outcome
         self._conclude(text, grounded, result, belief)
         return None
@@ -93,13 +114,22 @@ class Performer:
             raise RequestError(result.outcome)
         return result
 
-    def _remember(self, text: str, result: PerformResult, belief: Belief, goals: tuple[tasks.Condition, ...]) -> None:
+    def _remember(
+        self, text: str, result: PerformResult, belief: Belief, goals: tuple[tasks.Condition, ...]
+    ) -> None:
         heard, steps, goal = self._senses.heard, _named(result, belief), by_name(goals, belief)
-        episode = Episode(heard.id, text, heard.source, result.outcome, steps, belief.scene, goal, self._wall())
+        episode = Episode(
+            heard.id, text, heard.source, result.outcome, steps, belief.scene, goal, self._wall()
+        )
         self.record(partial(self._memory.remember, episode))
 
     def _conclude(
-        self, text: str, grounded: Grounded, result: PerformResult, belief: Belief, asked: Grounded | None = None
+        self,
+        text: str,
+        grounded: Grounded,
+        result: PerformResult,
+        belief: Belief,
+        asked: Grounded | None = None,
     ) -> None:
         """What is left for "continue" is only what was `asked`."""
         outcome, steps, setting = result.outcome, _named(result, belief), self._senses.setting
@@ -112,7 +142,11 @@ class Performer:
             return
         told = setting.result(grounded, belief if setting.sees_all else self._senses.look())
         holding = bool(steps) and steps[-1].name == "pick"
-        self._voice.finish(outcome, reply("done" if steps else "already", result=told), *[reply("what_next")] * holding)
+        self._voice.finish(
+            outcome,
+            reply("done" if steps else "already", result=told),
+            *[reply("what_next")] * holding,
+        )
 
     def _take_up(self, text: str, grounded: Grounded, known: Belief) -> None:
         """With the same objects, since "the left one" may be another by now."""
@@ -130,4 +164,8 @@ def _named(result: PerformResult, belief: Belief) -> tuple[Literal, ...]:
 
 def _plea(outcome: Outcome, belief: Belief) -> list[Reply]:
     culprits = [thing for thing in belief.things if thing.id in outcome.culprits]
-    return [reply("make_room", things=wording.the(culprits))] if culprits and outcome.code in _CRAMPED else []
+    return (
+        [reply("make_room", things=wording.the(culprits))]
+        if culprits and outcome.code in _CRAMPED
+        else []
+    )

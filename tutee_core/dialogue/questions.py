@@ -86,7 +86,9 @@ class ProposalError(ConfirmationError):
 
     signal = Signal.ASK_VETO
 
-    def __init__(self, asks: Reply, request: Request, responses: Responses, patience: float) -> None:
+    def __init__(
+        self, asks: Reply, request: Request, responses: Responses, patience: float
+    ) -> None:
         super().__init__(asks, request, responses.accept)
         self.responses, self.patience = responses, patience
 

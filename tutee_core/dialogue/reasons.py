@@ -22,7 +22,9 @@ _RECALLED, _TOLD_AHEAD = 100, 3
 
 
 class Reasons:
-    def __init__(self, senses: Senses, requests: Requests, performer: Performer, voice: Voice, memory: Memory) -> None:
+    def __init__(
+        self, senses: Senses, requests: Requests, performer: Performer, voice: Voice, memory: Memory
+    ) -> None:
         self._performer = performer
         self._senses, self._requests, self._voice, self._memory = senses, requests, voice, memory
 
@@ -80,7 +82,11 @@ class Reasons:
         setback, last = self._voice.last_setback, self._requests.last
         if question.themes and last:
             theme = question.themes[0]
-            other = Frame("", (theme,)) if theme.noun or not theme.anchor else Frame("", (), theme.relation, theme.anchor)
+            other = (
+                Frame("", (theme,))
+                if theme.noun or not theme.anchor
+                else Frame("", (), theme.relation, theme.anchor)
+            )
             about = ellipsis.amended(other, last)
         if not about:
             return f"Because {setback}." if setback else "Nothing has gone wrong, as far as I know."

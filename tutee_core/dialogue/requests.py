@@ -12,7 +12,15 @@ from tutee_core.dialogue.initiative import VETOED, Idea, Initiative, clash
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.questions import (
-    ChoiceError, ConfirmationError, NotFoundError, ProposalError, QuestionError, Request, Responses, SearchError, SetbackError,
+    ChoiceError,
+    ConfirmationError,
+    NotFoundError,
+    ProposalError,
+    QuestionError,
+    Request,
+    Responses,
+    SearchError,
+    SetbackError,
 )
 from tutee_core.dialogue.replies import Reply, reply
 from tutee_core.dialogue.senses import Senses
@@ -33,7 +41,13 @@ class Requests:
     """Its methods raise a `QuestionError` to ask something, and a `RequestError` to give up."""
 
     def __init__(
-        self, settings: DialogueSettings, senses: Senses, subgoals: Subgoals, naming: Naming, performer: Performer, initiative: Initiative
+        self,
+        settings: DialogueSettings,
+        senses: Senses,
+        subgoals: Subgoals,
+        naming: Naming,
+        performer: Performer,
+        initiative: Initiative,
     ) -> None:
         self._settings, self._senses, self._setting = settings, senses, senses.setting
         self._subgoals, self._naming = subgoals, naming
@@ -90,7 +104,9 @@ class Requests:
             grounded = self._setting.ground(request, belief, self._senses.focus, spared)
         except ChoiceError as choice:
             return self._without_asking(choice, belief)
-        check = partial(self._subgoals.steps, belief=belief, spared=spared, interrupt=self._senses.interrupt)
+        check = partial(
+            self._subgoals.steps, belief=belief, spared=spared, interrupt=self._senses.interrupt
+        )
         if request.joint and len(goals := grounded.goals) > 1 and not clash(*goals[-2:]):
             with suppress(RequestError):
                 together = (*goals[:-2], goals[-2] + goals[-1])
@@ -113,7 +129,7 @@ class Requests:
         raise failure(Code.GAVE_UP, "things kept being moved while I looked for them")
 
     def _perform(self, request: Request, grounded: Grounded, belief: Belief) -> None:
-        """If something turns out to be gone, begin again, so as to offer another or a substitute."""
+        """If something turns out to be gone, begin again: another may do, or a substitute."""
         if gone := self._performer.perform(request.text, grounded, belief):
             searched = request.searched | {(Literal("located", (gone.culprits[0],)),): gone.reason}
             self.carry_out(replace(request, searched=searched, alone=True))
@@ -146,10 +162,17 @@ class Requests:
             lambda words: veto(partial(grant, words)),
         )
         seconds = self._settings.veto_time
-        asks = reply("may_also" if idea.lasting else "will_also", plan=plan[0].plan, idea=idea.own.plan, seconds=f"{seconds:g}")
+        asks = reply(
+            "may_also" if idea.lasting else "will_also",
+            plan=plan[0].plan,
+            idea=idea.own.plan,
+            seconds=f"{seconds:g}",
+        )
         raise ProposalError(asks, request, responses, seconds)
 
-    def _perform_jointly(self, request: Request, asked: Grounded, idea: Idea, belief: Belief) -> None:
+    def _perform_jointly(
+        self, request: Request, asked: Grounded, idea: Idea, belief: Belief
+    ) -> None:
         """The user's own task is not to suffer if the robot's idea fails."""
         if not self._performer.perform_jointly(request.text, asked, idea, belief):
             self.carry_out(request)
@@ -194,7 +217,9 @@ class Requests:
 
     def _missing(self, error: NotFoundError, request: Request, belief: Belief) -> Exception:
         phrase, known = error.phrase, self._senses.map
-        if not phrase.noun or (self._setting.sees_all and self._senses.references(belief).named(phrase)):
+        if not phrase.noun or (
+            self._setting.sees_all and self._senses.references(belief).named(phrase)
+        ):
             return SetbackError(error.outcome)
         advice: list[Reply] = [reply("tell_me_where")]
         if self._setting.sees_all:
@@ -203,9 +228,13 @@ class Requests:
             if not (gone := known.last_seen(phrase.noun, phrase.adjectives)):
                 return SetbackError(error.outcome, *advice)
         reason = f"the {gone} is gone" if self._setting.sees_all else error.outcome.reason
-        return self._substitute(request, phrase, belief, reason) or SetbackError(error.outcome, *advice)
+        return self._substitute(request, phrase, belief, reason) or SetbackError(
+            error.outcome, *advice
+        )
 
-    def _substitute(self, request: Request, gone: Phrase, belief: Belief, reason: str) -> ConfirmationError | None:
+    def _substitute(
+        self, request: Request, gone: Phrase, belief: Belief, reason: str
+    ) -> ConfirmationError | None:
         references = self._senses.references(belief)
         others = (phrase for phrase in _phrases(request) if phrase != gone and phrase.noun)
         taken = [thing for phrase in others for thing in references.named(phrase)]

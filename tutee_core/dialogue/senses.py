@@ -29,7 +29,13 @@ class Senses:
     """All motion passes through here, and none while a question is open."""
 
     def __init__(
-        self, setting: Setting, decision: Decides, machine: Machine, known: SemanticMap, emit: Report, on_wrist: bool
+        self,
+        setting: Setting,
+        decision: Decides,
+        machine: Machine,
+        known: SemanticMap,
+        emit: Report,
+        on_wrist: bool,
     ) -> None:
         self._decision, self._machine, self._emit, self._on_wrist = (
             decision,

@@ -60,13 +60,17 @@ class Setting(Protocol):
 
     def references(self, belief: Belief, focus: Focus) -> Refers: ...
 
-    def which(self, name: str, things: Sequence[Thing], belief: Belief, request: Request, slot: Slot) -> ChoiceError: ...
+    def which(
+        self, name: str, things: Sequence[Thing], belief: Belief, request: Request, slot: Slot
+    ) -> ChoiceError: ...
 
-    def ground(self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]) -> Grounded:
-        """Raises a `QuestionError` to ask, a `SearchError` to look, and a `RequestError` to refuse."""
+    def ground(
+        self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]
+    ) -> Grounded:
+        """Raises a `QuestionError`, a `SearchError` or a `RequestError` when it cannot yet."""
 
     def worded(self, goal: tasks.Condition, belief: Belief) -> Grounded | None:
-        """A goal that nobody has put into words. None if it cannot be planned as things are known."""
+        """For a goal that nobody has put into words. None if too little is known to plan it."""
 
     def result(self, grounded: Grounded, after: Belief) -> str: ...
 

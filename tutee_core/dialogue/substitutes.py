@@ -14,7 +14,9 @@ from tutee_core.messages import Thing
 MOST = 3
 
 
-def substitutes(request: Request, gone: Phrase, noun: str, things: Sequence[Thing]) -> Iterator[tuple[Thing, Request]]:
+def substitutes(
+    request: Request, gone: Phrase, noun: str, things: Sequence[Thing]
+) -> Iterator[tuple[Thing, Request]]:
     """The request with each thing that serves the same purpose, the most alike first."""
     alike = {thing.name: thing for thing in things if serves_alike(noun, thing.noun)}
     for thing in sorted(alike.values(), key=lambda one: -likeness(noun, one.noun))[:MOST]:

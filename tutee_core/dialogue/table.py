@@ -29,7 +29,9 @@ class Table:
         self.domain, self._own = profile.domain, profile.actions
         self._subgoals = Subgoals(self.domain)
         own = [(one.verbs or (name.replace("_", " "),))[0] for name, one in self._own.items()]
-        self.abilities = "I can pick things up, put them in, on or beside other things, and stack them."
+        self.abilities = (
+            "I can pick things up, put them in, on or beside other things, and stack them."
+        )
         self.abilities += f" This robot can also {wording.listing(own)}." * bool(own)
 
     def request(self, text: str, frames: Sequence[Frame]) -> Request:
@@ -39,7 +41,9 @@ class Table:
     def is_deed(self, frame: Frame) -> bool:
         return frame.verb in self._own or frame.verb not in ellipsis.LOOKING
 
-    def ground(self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]) -> Grounded:
+    def ground(
+        self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]
+    ) -> Grounded:
         references = References(belief, focus)
         for frame in request.frames:
             named = [thing for theme in frame.themes for thing in references.candidates(theme)]

@@ -1,4 +1,4 @@
-"""Belief in a world that is seen a part at a time: what actions should have done, and what was seen."""
+"""Belief in a world that is seen a part at a time: predictions, corrected by each look."""
 
 from __future__ import annotations
 
@@ -54,7 +54,9 @@ class Mind:
         refuted = {one for one in self.facts - seen if not settled.isdisjoint(_masks(one))}
         fresh = seen - self.facts
         changed = {one for one in fresh if one.args and one.args[0] in self.things}
-        surprises = sorted(o for o in (*map(opposite, refuted), *changed) if o.name in self._unsteady)
+        surprises = sorted(
+            o for o in (*map(opposite, refuted), *changed) if o.name in self._unsteady
+        )
         strangers = self._meet(sighting.things)
         if surprises:
             self._account_for(surprises, fresh - set(surprises))

@@ -19,11 +19,20 @@ from tutee_core.vocabulary import load_vocabulary
 
 
 class HouseDecision(Decider):
-    def __init__(self, settings: DecisionSettings, memory: Memory, look: Look, execute: Execute, publish: Publish) -> None:
+    def __init__(
+        self,
+        settings: DecisionSettings,
+        memory: Memory,
+        look: Look,
+        execute: Execute,
+        publish: Publish,
+    ) -> None:
         super().__init__(domain := load_domain(settings.domain), settings, look, execute, publish)
         self.vocabulary, self.mind = load_vocabulary(settings.vocabulary), Mind(self.planner)
         self.places = Places(memory, domain.name, self.vocabulary)
         self.state = State(self.belief, self.planner, self.vocabulary)
+        self.untidy: set[Literal] = set()
+        """The steps that would leave furniture as it was found."""
         self.surprised = False
         """Whether the last look showed a belief to be wrong."""
         self.since, self._utterance = 0, 0
@@ -36,7 +45,9 @@ class HouseDecision(Decider):
             find, state = self.belief.find, self.state
             placed = ((find(one.args[0]), find(one.args[1])) for one in fresh if one.name == "on")
             self.places.learn(
-                (thing, place, find(state.room_of(place.id))) for thing, place in placed if thing and place
+                (thing, place, find(state.room_of(place.id)))
+                for thing, place in placed
+                if thing and place
             )
             return self.belief
 

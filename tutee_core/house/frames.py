@@ -1,4 +1,4 @@
-"""Puts the many ways of asking for one thing in a house under the verb that the description lists."""
+"""Puts the many ways of asking for one thing under the verb that a description lists."""
 
 from __future__ import annotations
 
@@ -15,7 +15,11 @@ def normal(frame: Frame) -> Frame:
     verb, goal = frame.verb, frame.goal
     if verb in _CARRYING and goal and not is_user(goal):
         return replace(frame, verb="put")
-    if verb in ("bring", "give") or (verb in _CARRYING and goal) or (verb == "find" and frame.recipient):
+    if (
+        verb in ("bring", "give")
+        or (verb in _CARRYING and goal)
+        or (verb == "find" and frame.recipient)
+    ):
         return replace(frame, verb="give", goal=None, recipient=frame.recipient or ME)
     if verb == "remove":
         return replace(frame, verb="pick")
@@ -31,6 +35,8 @@ def normal(frame: Frame) -> Frame:
         if not frame.themes and goal:
             frame = replace(frame, themes=(goal,), goal=None)
         # "Look in the fridge" reaches here as "look at something in the fridge".
-        themes = (t.anchor if t.anchor and not (t.noun or t.adjectives) else t for t in frame.themes)
+        themes = (
+            t.anchor if t.anchor and not (t.noun or t.adjectives) else t for t in frame.themes
+        )
         return replace(frame, verb="scan", themes=tuple(themes), setting="")
     return frame

@@ -12,12 +12,21 @@ from tutee_core.errors import RequestError, refusal
 from tutee_core.house.references import HouseReferences
 from tutee_core.house.resolving import Resolver
 from tutee_core.house.state import LOCATED, State
-from tutee_core.house.wording import phrased, told
+from tutee_core.house.wording import asked, phrased, told
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.messages import Code, Literal, Thing, fact
 from tutee_core.planning.domain import (
-    PLACE, RECIPIENT, THEME, TOOL, Command, Domain, bind, did, match, variables,
+    PLACE,
+    RECIPIENT,
+    THEME,
+    TOOL,
+    Command,
+    Domain,
+    bind,
+    did,
+    match,
+    variables,
 )
 from tutee_core.planning.tasks import Condition
 from tutee_core.vocabulary import Vocabulary
@@ -31,7 +40,13 @@ class Grounding:
     """`origins` are the places that things were taken from."""
 
     def __init__(
-        self, request: Request, state: State, domain: Domain, vocabulary: Vocabulary, spared: Sequence[Thing], origins: dict[str, str]
+        self,
+        request: Request,
+        state: State,
+        domain: Domain,
+        vocabulary: Vocabulary,
+        spared: Sequence[Thing],
+        origins: dict[str, str],
     ) -> None:
         self._request, self._state, self._domain = request, state, domain
         self._vocabulary, self._spared, self._origins = vocabulary, spared, origins
@@ -45,9 +60,18 @@ class Grounding:
         for lacking in (one for goal in goals for one in self._state.lacking(goal)):
             if reason := self._request.searched.get(lacking):
                 raise refusal(Code.NOT_FOUND, reason)
-            thing = self._state.belief.find(lacking[0].args[0]) if lacking[0].name == LOCATED else None
-            raise SearchError(lacking, f"look for {wording.the([thing]) if thing else 'what I need'}".replace("the you", "you"))
-        results = [step.result for step in steps if step is steps[-1] or not step.result.startswith("I ")]
+            thing = (
+                self._state.belief.find(lacking[0].args[0]) if lacking[0].name == LOCATED else None
+            )
+            raise SearchError(
+                lacking,
+                f"look for {wording.the([thing]) if thing else 'what I need'}".replace(
+                    "the you", "you"
+                ),
+            )
+        results = [
+            step.result for step in steps if step is steps[-1] or not step.result.startswith("I ")
+        ]
         plan = ", then ".join(step.plan for step in steps)
         return Grounded(goals, plan, wording.listing(list(dict.fromkeys(results))), steps[-1].focus)
 
@@ -64,17 +88,33 @@ class Grounding:
         frame = self._request.frames[index]
         references = HouseReferences(self._state, focus, self._domain, self._vocabulary)
         resolver = Resolver(self._request, self._state, references, self._domain, self._spared)
-        if not frame.themes and frame.verb in ("put", "give", "release", "return") and self._state.belief.held:
-            frame, focus = replace(frame, themes=(Phrase("it", "it"),)), replace(focus, things=(self._state.belief.held,))
-            resolver = replace(resolver, references=HouseReferences(self._state, focus, self._domain, self._vocabulary))
+        if (
+            not frame.themes
+            and frame.verb in ("put", "give", "release", "return")
+            and self._state.belief.held
+        ):
+            frame, focus = (
+                replace(frame, themes=(Phrase("it", "it"),)),
+                replace(focus, things=(self._state.belief.held,)),
+            )
+            resolver = replace(
+                resolver,
+                references=HouseReferences(self._state, focus, self._domain, self._vocabulary),
+            )
         if frame.verb in ("return", "toggle") and not frame.setting:
             return self._by_its_state(frame, index, resolver, focus)
         command, values = self._command(frame, index)
         roles = variables(*command.goal)
         for role, phrase in ((PLACE, frame.goal), (RECIPIENT, frame.recipient), (TOOL, frame.tool)):
             if phrase and role in roles and role not in values:
-                found = resolver.things(phrase, (index, _SLOTS[role]), lambda thing: self._state.has("shut", thing.id))
-                values[role] = self._place(found[0], frame, resolver, phrase) if role == PLACE and frame.verb == "put" else found[0].id
+                found = resolver.things(
+                    phrase, (index, _SLOTS[role]), lambda thing: self._state.has("shut", thing.id)
+                )
+                values[role] = (
+                    self._place(found[0], frame, resolver, phrase)
+                    if role == PLACE and frame.verb == "put"
+                    else found[0].id
+                )
         rows = list(self._rows(frame, index, command, values, resolver, focus))
         return self._grounded(command, rows, replace(focus, place=values.get(PLACE, focus.place)))
 
@@ -82,12 +122,20 @@ class Grounding:
         """The first that the sentence has the parts for, and the parts that are plain words."""
         commands = self._domain.commands
         if not (listed := commands.get(f"{frame.verb} {frame.setting}".strip())):
-            raise refusal(Code.IMPOSSIBLE, f"I have no way to {wording.turned_around(verbal.clause(frame))}")
-        parts = {THEME: next(iter(frame.themes), None), PLACE: frame.goal, RECIPIENT: frame.recipient, TOOL: frame.tool}
+            raise refusal(
+                Code.IMPOSSIBLE, f"I have no way to {wording.turned_around(verbal.clause(frame))}"
+            )
+        parts = {
+            THEME: next(iter(frame.themes), None),
+            PLACE: frame.goal,
+            RECIPIENT: frame.recipient,
+            TOOL: frame.tool,
+        }
         for command in listed:
             nouns = {role: part.noun for role in variables(*command.when) if (part := parts[role])}
             if all(parts[role] for role in variables(*command.goal)) and all(
-                self._state.holds(bind(sort, nouns)) and not self._is_item(bind(sort, nouns), parts) for sort in command.when
+                self._state.holds(bind(sort, nouns)) and not self._is_item(bind(sort, nouns), parts)
+                for sort in command.when
             ):
                 return command, nouns
         verb = verbal.verb_for(frame)
@@ -102,7 +150,13 @@ class Grounding:
         return bool(theme and sort.args == (theme.noun,) and self._state.named(theme.noun))
 
     def _rows(
-        self, frame: Frame, index: int, command: Command, values: dict[str, str], resolver: Resolver, focus: Focus
+        self,
+        frame: Frame,
+        index: int,
+        command: Command,
+        values: dict[str, str],
+        resolver: Resolver,
+        focus: Focus,
     ) -> Iterator[tuple[dict[str, str], Condition]]:
         """For each thing that it is done to, the roles' values and the goal."""
         if THEME in values or THEME not in variables(*command.goal):
@@ -125,22 +179,38 @@ class Grounding:
             own = {part.name for part in command.goal}
             wanted = [one for one in resolver.wanted(phrase) if one.name not in own]
             for thing in things:
-                yield values | {THEME: thing.id}, (*(bind(one, {THEME: thing.id}) for one in wanted), *goal(thing))
+                yield (
+                    values | {THEME: thing.id},
+                    (*(bind(one, {THEME: thing.id}) for one in wanted), *goal(thing)),
+                )
 
-    def _grounded(self, command: Command, rows: list[tuple[dict[str, str], Condition]], focus: Focus) -> Grounded:
-        plans = list(dict.fromkeys(phrased(command.says, values, self._state) for values, _ in rows))
-        for (_, goal), plan in zip(rows, [phrased(command.says, values, self._state) for values, _ in rows], strict=True):
+    def _grounded(
+        self, command: Command, rows: list[tuple[dict[str, str], Condition]], focus: Focus
+    ) -> Grounded:
+        plans: list[str] = []
+        for values, goal in rows:
+            unmet = (one for one in goal[: -len(command.goal)] if not self._state.holds(one))
+            plans += [asked(one, self._domain, self._state) for one in unmet]
+            plans.append(phrased(command.says, values, self._state))
             if not all(map(self._is_well_sorted, goal)):
-                raise refusal(Code.IMPOSSIBLE, f"I have no way to {plan}")
+                raise refusal(Code.IMPOSSIBLE, f"I have no way to {plans[-1]}")
+        plans = list(dict.fromkeys(filter(None, plans)))
         goals = [goal for _, goal in rows]
         if len(goals) > 1 and command.goal[-1] == fact("holding", THEME):
             raise refusal(Code.IMPOSSIBLE, "I have only one hand, so I can hold only one thing")
         if not any(one.name in _IN_TURN or one.name.startswith(did("")) for one in command.goal):
             goals = [tuple(dict.fromkeys(part for goal in goals for part in goal))]
         results = (told(part, self._domain, self._state) for goal in goals for part in goal)
-        things = tuple(values[THEME] for values, _ in rows if THEME in values) or tuple(filter(None, [focus.place]))
+        things = tuple(values[THEME] for values, _ in rows if THEME in values) or tuple(
+            filter(None, [focus.place])
+        )
         result = wording.listing(list(dict.fromkeys(filter(None, results)))) or "that is so"
-        return Grounded(tuple(goals), wording.listing(plans), result, replace(focus, things=things or focus.things))
+        return Grounded(
+            tuple(goals),
+            wording.listing(plans),
+            result,
+            replace(focus, things=things or focus.things),
+        )
 
     def _by_its_state(self, frame: Frame, index: int, resolver: Resolver, focus: Focus) -> Grounded:
         """ "Put it back" and "toggle it" depend on how the thing is."""
@@ -153,10 +223,16 @@ class Grounding:
         elif origin := self._origins.get(thing.id):
             verb, values[PLACE] = "put", origin
         else:
-            raise detail(f"Where should I put the {thing.name}?", self._request.changing(index, replace(frame, verb="put")), (index, GOAL))
+            raise detail(
+                f"Where should I put the {thing.name}?",
+                self._request.changing(index, replace(frame, verb="put")),
+                (index, GOAL),
+            )
         if not (listed := self._domain.commands.get(verb)):
             raise refusal(Code.IMPOSSIBLE, f"I have no way to {verbal.clause(frame)}")
-        return self._grounded(listed[-1], [(values, tuple(bind(p, values) for p in listed[-1].goal))], focus)
+        return self._grounded(
+            listed[-1], [(values, tuple(bind(p, values) for p in listed[-1].goal))], focus
+        )
 
     def _place(self, named: Thing, frame: Frame, resolver: Resolver, phrase: Phrase) -> str:
         """In a room, its first open surface. Beside an item, what that is on."""
@@ -164,9 +240,15 @@ class Grounding:
         if state.has("room", named.id):
             surfaces = [t for t in state.all("fixture") if state.holders(t.id) == [named.id]]
             if not surfaces:
-                raise resolver.search((fact("in_view", named.id),), f"go to the {named.name}", phrase)
+                raise resolver.search(
+                    (fact("in_view", named.id),), f"go to the {named.name}", phrase
+                )
             usable = (t for t in surfaces if state.has("stores", t.id))
-            return min(usable, key=lambda t: (state.has("hollow", t.id), state.has("switchable", t.id)), default=named).id
+            return min(
+                usable,
+                key=lambda t: (state.has("hollow", t.id), state.has("switchable", t.id)),
+                default=named,
+            ).id
         if frame.relation not in ("in", "on") and state.has("item", named.id):
             return (*state.holders(named.id), named.id)[0]
         return named.id

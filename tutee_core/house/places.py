@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 
 from pydantic import NonNegativeFloat
 
@@ -44,7 +45,9 @@ class Places:
         if not keys:
             return
         nouns, now = {key[0] for key in keys}, time.time_ns()
-        counts = {key: n * FADING for key, n in _counts(self._notes(NoteKind.KEPT)) if key[0] in nouns}
+        counts = {
+            key: n * FADING for key, n in _counts(self._notes(NoteKind.KEPT)) if key[0] in nouns
+        }
         counts |= {key: counts.get(key, 0.0) / FADING + 1 for key in keys}
         notes = [Note(NoteKind.KEPT, "|".join(key), f"{n:.3g}", now) for key, n in counts.items()]
         try:
@@ -54,7 +57,9 @@ class Places:
 
     def habit(self, word: str) -> tuple[str, str] | None:
         """The names of the place and the room where one has most often been found."""
-        counts = [(n, key[1:]) for key, n in _counts(self._notes(NoteKind.KEPT)) if self._is(word, key[0])]
+        counts = [
+            (n, key[1:]) for key, n in _counts(self._notes(NoteKind.KEPT)) if self._is(word, key[0])
+        ]
         return max(counts)[1] if counts else None
 
     def is_furniture(self, word: str) -> bool:
@@ -76,20 +81,42 @@ class Places:
                 inside = sum(self._expected(usual, told, one) + fits(one.noun) for one in furniture)
             else:
                 inside = 0.0
-            counts = (n for key, n in kept if place.name in key[1:] and key[2] in ("", (room or place).name))
+            counts = (
+                n
+                for key, n in kept
+                if place.name in key[1:] and key[2] in ("", (room or place).name)
+            )
             around = self._expected(usual, told, room) / 4 if room else 0.0
-            return FLOOR + self._expected(usual, told, place) + inside + around + SIGHTING * sum(counts)
+            return (
+                FLOOR
+                + self._expected(usual, told, place)
+                + inside
+                + around
+                + SIGHTING * sum(counts)
+            )
 
         return odds
 
     def is_named(self, place: Thing, text: str) -> bool:
         """Whether words such as "in the kitchen cupboard" may mean it."""
-        return any(fit(part, place, self._vocabulary) >= 0.8 for part in _parts(text) if part != place.colour)
+        return any(
+            fit(part, place, self._vocabulary) >= 0.8
+            for part in _parts(text)
+            if part != place.colour
+        )
 
     def _expected(self, usual: list[dict[str, float]], told: list[str], place: Thing) -> float:
         weights = (
-            places[place.noun] if place.noun in places else max(
-                (w for text, w in places.items() if " the " in text or " a " in text if self.is_named(place, text)), default=0.0
+            places[place.noun]
+            if place.noun in places
+            else max(
+                (
+                    w
+                    for text, w in places.items()
+                    if " the " in text or " a " in text
+                    if self.is_named(place, text)
+                ),
+                default=0.0,
             )
             for places in usual
         )
@@ -116,7 +143,7 @@ def _counts(notes: Iterable[Note]) -> list[tuple[tuple[str, str, str], float]]:
 def _parts(text: str) -> list[str]:
     """Its words, and its pairs of words."""
     said = [word for word in words(text) if word not in ("in", "on", "by", "the", "a")]
-    return [*said, *map(" ".join, zip(said, said[1:], strict=False))]
+    return [*said, *map(" ".join, pairwise(said))]
 
 
 @cache
@@ -124,7 +151,10 @@ def _usual(domain: str) -> dict[str, dict[str, float]]:
     """For each kind, the share that is at one place of each sort."""
     if (file := config_dir() / "places" / f"{domain}.yaml").is_file():
         table = _Learned.load(file, "places").places
-        return {kind: {p: w / (max(row.values()) or 1) for p, w in row.items()} for kind, row in table.items()}
+        return {
+            kind: {p: w / (max(row.values()) or 1) for p, w in row.items()}
+            for kind, row in table.items()
+        }
     usual: dict[str, dict[str, float]] = {}
     for place, kinds in _commonsense().kept.items():
         for kind in kinds:

@@ -15,14 +15,24 @@ from tutee_core.planning.domain import THEME, TOOL, Domain, bind
 from tutee_core.vocabulary import Vocabulary, headwords
 
 OF = "of"
-_PARTS = {"slice": "sliced", "piece": "sliced", "bit": "", "pair": "", "set": "", "roll": "", "bar": ""}
+_PARTS = {
+    "slice": "sliced",
+    "piece": "sliced",
+    "bit": "",
+    "pair": "",
+    "set": "",
+    "roll": "",
+    "bar": "",
+}
 """As in "a slice of bread", and the adjective that each amounts to."""
 
 
 def plain(phrase: Phrase) -> Phrase:
     if phrase.relation == OF and (whole := phrase.anchor) and phrase.noun in _PARTS:
         adjectives = (*phrase.adjectives, *whole.adjectives, *filter(None, [_PARTS[phrase.noun]]))
-        return replace(whole, determiner=phrase.determiner, count=phrase.count, adjectives=adjectives)
+        return replace(
+            whole, determiner=phrase.determiner, count=phrase.count, adjectives=adjectives
+        )
     return phrase
 
 
@@ -44,7 +54,9 @@ class HouseReferences:
         """Whatever state they are in."""
         if phrase.determiner in ("it", "them", "there") and among is None:
             ids = (self._focus.place,) if phrase.determiner == "there" else self._focus.things
-            return list(filter(None, map(self._state.belief.find, ids or (self._state.belief.held,))))
+            return list(
+                filter(None, map(self._state.belief.find, ids or (self._state.belief.held,)))
+            )
         things = self.named(phrase, among)
         for place in self.places(phrase):
             things = [thing for thing in things if self._is_at(thing, place, phrase.relation)]
@@ -85,13 +97,19 @@ class HouseReferences:
     def places(self, phrase: Phrase) -> list[Phrase]:
         """Where it is said to be: "in the kitchen", and "kitchen" in "the kitchen lamp" too."""
         words = (word for word in phrase.adjectives if word not in self._domain.qualities)
-        rooms = [Phrase(word, noun=word) for word in words if headwords(word, self._vocabulary.nouns)]
+        rooms = [
+            Phrase(word, noun=word) for word in words if headwords(word, self._vocabulary.nouns)
+        ]
         anchor = phrase.anchor
         placed = anchor and phrase.relation not in (OF, "with", "for") and not is_user(anchor)
         return [*rooms, *[anchor] * bool(placed)] if anchor else rooms
 
     def _liquid(self, phrase: Phrase) -> str:
-        if phrase.relation not in (OF, "with") or not phrase.anchor or OF not in self._domain.qualities:
+        if (
+            phrase.relation not in (OF, "with")
+            or not phrase.anchor
+            or OF not in self._domain.qualities
+        ):
             return ""
         sort = self._domain.signatures[self._domain.qualities[OF].name][-1]
         return phrase.anchor.noun * self._state.has(sort, phrase.anchor.noun)
@@ -100,7 +118,9 @@ class HouseReferences:
         state, anchors = self._state, {one.id for one in self.described(place)}
         if relation not in ("", "in", "on", "from", "out"):  # Beside it is at the same place.
             anchors |= {holder for one in anchors for holder in state.holders(one)[:1]}
-        rooms = {f.args[1] for f in state.belief.facts if f.name == "joins" and f.args[0] == thing.id}
+        rooms = {
+            f.args[1] for f in state.belief.facts if f.name == "joins" and f.args[0] == thing.id
+        }
         own = bool(thing.colour) and self._fits(place.noun, thing)
         return own or not anchors.isdisjoint({*state.holders(thing.id), *rooms})
 

@@ -6,7 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tutee_core.dialogue import wording
-from tutee_core.dialogue.questions import WHAT, ChoiceError, NotFoundError, Request, SearchError, Slot, detail
+from tutee_core.dialogue.questions import (
+    WHAT,
+    ChoiceError,
+    NotFoundError,
+    Request,
+    SearchError,
+    Slot,
+    detail,
+)
 from tutee_core.dialogue.replies import reply
 from tutee_core.house.references import HouseReferences, is_user, plain
 from tutee_core.house.state import LOCATED, State
@@ -52,7 +60,8 @@ class Resolver:
         qualities = self.references.qualities(phrase := plain(phrase))
         needs = [need.head for need in self.domain.needs]
         return [
-            one for one in qualities
+            one
+            for one in qualities
             if (phrase.determiner != "all" or phrase.count)
             and any(need.negated == one.negated and match(need, one) is not None for need in needs)
         ]
@@ -73,13 +82,28 @@ class Resolver:
 
         found, anywhere = fitting(references.described(phrase)), fitting(references.named(phrase))
         if len(found) < count and not every:
-            condition = self._condition(phrase, required, found if references.places(phrase) and count > 1 else anywhere)
-            looked = any(_hints(done) == _hints(condition) and done[:1] == condition[:1] for done in self.request.searched)
-            if not (looked or not references.places(phrase)) or len(anywhere) < count or phrase.exceptions:
-                raise self._gone(phrase, said) or self.search(condition, f"look for {_sought(phrase)}", said)
-            found += [thing for thing in anywhere if thing not in found]  # The place was only a hint.
+            condition = self._condition(
+                phrase, required, found if references.places(phrase) and count > 1 else anywhere
+            )
+            looked = any(
+                _hints(done) == _hints(condition) and done[:1] == condition[:1]
+                for done in self.request.searched
+            )
+            if (
+                not (looked or not references.places(phrase))
+                or len(anywhere) < count
+                or phrase.exceptions
+            ):
+                raise self._gone(phrase, said) or self.search(
+                    condition, f"look for {_sought(phrase)}", said
+                )
+            found += [
+                thing for thing in anywhere if thing not in found
+            ]  # The place was only a hint.
         if not found:
-            raise NotFoundError(f"I have found {wording.missing(phrase).replace('any', 'no', 1)}", said)
+            raise NotFoundError(
+                f"I have found {wording.missing(phrase).replace('any', 'no', 1)}", said
+            )
         for quality in self.wanted(phrase):
             ready = references.that_are(quality, found)
             found = ready if len(ready) >= count else found
@@ -99,12 +123,19 @@ class Resolver:
         noun = fact("is", _SOUGHT, phrase.noun) if phrase.noun else fact("item", _SOUGHT)
         colourless = phrase.noun and not self.state.named(phrase.noun)
         colours = [] if colourless else references.colours(phrase)
-        hints = [fact(LIKELY, _SOUGHT, _name(one)) for place in references.places(phrase) for one in place.walk()]
+        hints = [
+            fact(LIKELY, _SOUGHT, _name(one))
+            for place in references.places(phrase)
+            for one in place.walk()
+        ]
         taken = [] if hints and phrase.count < 2 and not phrase.exceptions else known
         return (
             *(fact("is", _SOUGHT, colour) for colour in colours),
             noun,
-            *(replace(one, args=tuple(_SOUGHT if a == THEME else a for a in one.args)) for one in required),
+            *(
+                replace(one, args=tuple(_SOUGHT if a == THEME else a for a in one.args))
+                for one in required
+            ),
             *(Literal(EQUAL, (_SOUGHT, thing.id), True) for thing in taken),
             *hints,
         )
@@ -113,9 +144,19 @@ class Resolver:
         """Or, for "all the books on the desk", at the desk."""
         state, conditions = self.state, list[Condition]()
         if places := self.references.places(phrase):
-            for place in self.things(replace(places[0], determiner="all" if places[0].determiner == "all" else "any"), (-1, -1), lambda _: 0):
-                inner = (t for t in state.all("fixture") if place.id in state.holders(t.id) and state.has("shut", t.id))
-                conditions += [(fact("in_view", t.id),) for t in (place, *inner) if not state.has("item", t.id)]
+            for place in self.things(
+                replace(places[0], determiner="all" if places[0].determiner == "all" else "any"),
+                (-1, -1),
+                lambda _: 0,
+            ):
+                inner = (
+                    t
+                    for t in state.all("fixture")
+                    if place.id in state.holders(t.id) and state.has("shut", t.id)
+                )
+                conditions += [
+                    (fact("in_view", t.id),) for t in (place, *inner) if not state.has("item", t.id)
+                ]
         else:
             conditions.append((_EVERYWHERE,))
         for condition in conditions:
@@ -128,11 +169,15 @@ class Resolver:
         about = [t for t in found if not state.has("item", t.id) and state.has("here", t.id)]
         different = {(t.name, place_of(t, state)): t for t in reversed(at_hand or about or found)}
         if len(different) > 1 and phrase.noun not in ("drink", "eat", "read", "wear"):
-            raise which(wording.name(phrase), list(different.values())[::-1], state, self.request, slot)
+            raise which(
+                wording.name(phrase), list(different.values())[::-1], state, self.request, slot
+            )
         return list(different.values())[-1]
 
 
-def which(name: str, things: Sequence[Thing], state: State, request: Request, slot: Slot) -> ChoiceError:
+def which(
+    name: str, things: Sequence[Thing], state: State, request: Request, slot: Slot
+) -> ChoiceError:
     labels = [f"the {thing.name}" for thing in things]
     if len(set(labels)) < len(labels):
         labels = [f"the {thing.name} {place_of(thing, state)}".strip() for thing in things]

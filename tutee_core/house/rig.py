@@ -22,7 +22,7 @@ LONG_PLAN = 60
 
 
 class HouseRig(Talking):
-    """`name` is that of the shipped description and vocabulary. `changes` are dialogue's parameters."""
+    """`name` is the shipped description's and vocabulary's. `changes` are dialogue's parameters."""
 
     def __init__(
         self,

@@ -32,6 +32,8 @@ class HouseRun(Run):
         self._words = {one.args[-1] for one in literals if one.name == "is" and one.args}
         try:
             super().start(automaton)
+            if any(state.op is not controller.Op.SEARCH for state in automaton.states):
+                self._tidy(())
         except ObstacleError as error:
             raise refusal(Code.IMPOSSIBLE, error.outcome.reason + self._help(error)) from None
 
@@ -59,9 +61,13 @@ class HouseRun(Run):
             self._tell(search.things())
             while not found() and (place := search.next_place()):
                 if self._imagined is not None:
-                    raise refusal(Code.DRY_RUN, f"this is a dry run, so I cannot look for {search.wanted}")
+                    raise refusal(
+                        Code.DRY_RUN, f"this is a dry run, so I cannot look for {search.wanted}"
+                    )
                 try:
-                    self._pursue((fact("in_view", place),), lambda: found() or search.has_seen(place))
+                    self._pursue(
+                        (fact("in_view", place),), lambda: found() or search.has_seen(place)
+                    )
                 except ObstacleError as error:
                     barred.append(error)
         finally:
@@ -69,6 +75,35 @@ class HouseRun(Run):
         self._tell(search.things())
         if not controller.holds(condition, self.facts()):
             raise self._not_found(search, condition, barred)
+
+    def achieve(self, goal: Condition) -> None:
+        super().achieve(goal)
+        meant = {part.args for part in goal if part.name in self.decision.planner.domain.tidies}
+        self._house.untidy = {step for step in self._house.untidy if step.args not in meant}
+
+    def _try(self, plan: Sequence[Literal]) -> Outcome:
+        step, state = plan[0], self._house.state
+        if self._house.untidy and self._imagined is None and self._leaves(step):
+            self._tidy(plan)
+        outcome = super()._try(plan)
+        undoing = self.decision.planner.domain.tidies.get(step.name)
+        if outcome.status == Status.DONE and undoing and state.has("at", *step.args):
+            self._house.untidy.add(Literal(undoing, step.args))
+        return outcome
+
+    def _leaves(self, step: Literal) -> bool:
+        causes = self.decision.planner.domain.actions[step.name].causes
+        return any(law.head.name == "at" and law.head.negated for law in causes)
+
+    def _tidy(self, plan: Sequence[Literal]) -> None:
+        """At the furniture where it stands, unless the plan comes back there. A failure is let be."""
+        before, self._purpose = self._purpose, "leaving things as I had found them"
+        for step in [one for one in self._house.untidy if self._house.state.has("at", *one.args)]:
+            if not any(later.args == step.args for later in plan):
+                self._house.untidy.remove(step)
+                if (outcome := super()._try([step])).status == Status.STOPPED:
+                    raise RequestError(outcome)
+        self._purpose = before
 
     def _plan(self, goal: Condition) -> list[Literal]:
         self._tell([term for literal in goal for term in literal.args])
@@ -86,7 +121,9 @@ class HouseRun(Run):
         self._tell([term for step in rest for term in step.args])
         return self._plan(goal)
 
-    def _plan_around(self, step: Literal, outcome: Outcome, goal: Condition) -> list[Literal] | None:
+    def _plan_around(
+        self, step: Literal, outcome: Outcome, goal: Condition
+    ) -> list[Literal] | None:
         if outcome.code != Code.IMPOSSIBLE:
             return None
         self.decision.survey(self.caller)
@@ -108,7 +145,9 @@ class HouseRun(Run):
         remedy = next(filter(None, remedies), "")
         return f'. If you {remedy} and say "try again", I will go on' if remedy else ""
 
-    def _not_found(self, search: Search, condition: Condition, barred: list[ObstacleError]) -> RequestError:
+    def _not_found(
+        self, search: Search, condition: Condition, barred: list[ObstacleError]
+    ) -> RequestError:
         reason = f"I cannot find {search.wanted}, and I have looked everywhere"
         if barred:
             reasons = " and ".join(dict.fromkeys(error.outcome.reason for error in barred))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from tutee_core.house.state import LOCATED, State
@@ -33,7 +33,11 @@ class Search:
         self._odds, domain = house.places.odds(sought), house.planner.domain
         sorts = {sort for one in condition[:1] for sort in domain.signatures.get(one.name, ())[:1]}
         people = any(house.state.has("person", thing.id) for thing in self._lost)
-        self._in_plain_view = people or any(map(house.places.is_furniture, sought)) or bool(sorts & {"fixture", "person"})
+        self._in_plain_view = (
+            people
+            or any(map(house.places.is_furniture, sought))
+            or bool(sorts & {"fixture", "person"})
+        )
         self._moves = bool(domain.events)
         self.wanted = _wording(self._lost, self._words, sorts)
 
@@ -64,7 +68,7 @@ class Search:
             return ""
         left = [place for place in left if self._is_hinted(place.id, state)] or left
         odds = {place.id: self._chance(place, state) for place in left}
-        rooms = Counter[str]()  # To enter a room is to see all its open places.
+        rooms = defaultdict[str, float](float)  # To enter a room is to see all its open places.
         for place in (place for place in odds if not state.has("shut", place)):
             rooms[state.room_of(place)] += odds[place]
 
@@ -81,7 +85,13 @@ class Search:
         places = [t for t in state.all("fixture") if state.has("stores", t.id)]
         rooms = state.all("room")
         open_to = rooms if self._in_plain_view and rooms else [*rooms, *places]
-        return [one for one in open_to if one.id not in self._tried and not self.has_seen(one.id) and not state.has("in_view", one.id)]
+        return [
+            one
+            for one in open_to
+            if one.id not in self._tried
+            and not self.has_seen(one.id)
+            and not state.has("in_view", one.id)
+        ]
 
     def _chance(self, place: Thing, state: State) -> float:
         if place.id not in self._mind.looked:
@@ -93,12 +103,14 @@ class Search:
 
     def _is_hinted(self, thing: str, state: State) -> bool:
         chain = filter(None, map(state.belief.find, (thing, *state.holders(thing))))
-        return any(self._house.places.is_named(place, hint) for place in chain for hint in self._hints)
+        return any(
+            self._house.places.is_named(place, hint) for place in chain for hint in self._hints
+        )
 
 
 def _wording(lost: list[Thing], words: list[str], sorts: set[str]) -> str:
     if lost:
         return "you" if lost[0].name == "you" else f"the {lost[0].name}"
     if any(words):
-        return f"any {' '.join(words)}"
+        return f"the {' '.join(words)}"
     return "you" if "person" in sorts else "what I need for that"

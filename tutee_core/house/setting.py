@@ -14,7 +14,15 @@ from tutee_core.house.grounding import Grounding
 from tutee_core.house.places import Places
 from tutee_core.house.references import HouseReferences
 from tutee_core.house.state import LOCATED, State
-from tutee_core.house.wording import asked, conditions, contents, description, place_of, subject, told
+from tutee_core.house.wording import (
+    asked,
+    conditions,
+    contents,
+    description,
+    place_of,
+    subject,
+    told,
+)
 from tutee_core.knowledge.semantic_map import Whereabouts
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
@@ -33,7 +41,11 @@ class House:
         self._places = Places(memory, domain.name, vocabulary)
         self._latest = State(Belief(), self._planner, vocabulary)
         self._origins: dict[str, str] = {}
-        verbs = dict.fromkeys(c[-1].says.split(" the ")[0].split(" {")[0] for c in domain.commands.values() if "{" in c[-1].says)
+        verbs = dict.fromkeys(
+            c[-1].says.split(" the ")[0].split(" {")[0]
+            for c in domain.commands.values()
+            if "{" in c[-1].says
+        )
         self.abilities = f"I can {wording.listing(list(verbs))} things."
 
     def request(self, text: str, frames: Sequence[Frame]) -> Request:
@@ -46,18 +58,28 @@ class House:
     def references(self, belief: Belief, focus: Focus) -> HouseReferences:
         return HouseReferences(self._state(belief), focus, self.domain, self._vocabulary)
 
-    def which(self, name: str, things: Sequence[Thing], belief: Belief, request: Request, slot: Slot) -> ChoiceError:
+    def which(
+        self, name: str, things: Sequence[Thing], belief: Belief, request: Request, slot: Slot
+    ) -> ChoiceError:
         return resolving.which(name, things, self._state(belief), request, slot)
 
-    def ground(self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]) -> Grounded:
+    def ground(
+        self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]
+    ) -> Grounded:
         state = self._state(belief)
-        return Grounding(request, state, self.domain, self._vocabulary, spared, self._origins).ground(focus)
+        return Grounding(
+            request, state, self.domain, self._vocabulary, spared, self._origins
+        ).ground(focus)
 
     def worded(self, goal: Condition, belief: Belief) -> Grounded | None:
         state = self._state(belief)
         for part in goal:
             sorts = self.domain.signatures.get(part.name)
-            if sorts is None or len(sorts) != len(part.args) or not all(map(state.has, sorts, part.args)):
+            if (
+                sorts is None
+                or len(sorts) != len(part.args)
+                or not all(map(state.has, sorts, part.args))
+            ):
                 return None
         plans = list(filter(None, (asked(part, self.domain, state) for part in goal)))
         if not plans or any(state.lacking(goal)):
@@ -104,13 +126,21 @@ class House:
         for thing in (thing for thing in belief.things if thing.visible):
             is_item, holders = state.has("item", thing.id), state.holders(thing.id)
             if holders and not state.has("person", thing.id):
-                yield NoteKind.SEEN if is_item else NoteKind.LANDMARK, thing.name, place_of(thing, state)
+                yield (
+                    NoteKind.SEEN if is_item else NoteKind.LANDMARK,
+                    thing.name,
+                    place_of(thing, state),
+                )
 
     def _state(self, belief: Belief) -> State:
         if belief.facts != self._latest.belief.facts or belief.things != self._latest.belief.things:
             self._latest = State(belief, self._planner, self._vocabulary)
             for thing in self._latest.all("item"):
-                if holders := [h for h in self._latest.holders(thing.id)[:1] if not self._latest.has("person", h)]:
+                if holders := [
+                    h
+                    for h in self._latest.holders(thing.id)[:1]
+                    if not self._latest.has("person", h)
+                ]:
                     self._origins.setdefault(thing.id, holders[0])
         return self._latest
 
@@ -122,11 +152,17 @@ class House:
             lines = [f"{subject(thing)} {where}"]
         else:
             lines = [f"I last saw the {thing.name} {where}".replace("the you", "you")]
-        return " ".join(map(wording.sentence, lines + conditions(thing, self.domain, state) * in_full))
+        return " ".join(
+            map(wording.sentence, lines + conditions(thing, self.domain, state) * in_full)
+        )
 
     def _unknown(self, phrase: Phrase, state: State) -> str:
         lost = state.named(phrase.noun, state.belief.things) if phrase.noun else []
-        text = f"I have lost track of the {lost[0].name}." if lost else f"I have not come across {wording.missing(phrase)} yet."
+        text = (
+            f"I have lost track of the {lost[0].name}."
+            if lost
+            else f"I have not come across {wording.turned_around(phrase.text)} yet."
+        )
         if phrase.noun and (habit := self._places.habit(phrase.noun)):
             text += f" I usually find it at the {' in the '.join(filter(None, habit))}."
         return f'{text} Say "find {phrase.text}", and I will look.'
@@ -134,7 +170,10 @@ class House:
     def _survey(self, phrase: Phrase, state: State, references: HouseReferences) -> str:
         if not phrase.anchor:
             seen = [t for t in state.belief.things if t.visible]
-            parts = (wording.inventory([t for t in seen if state.has(sort, t.id)]) for sort in ("fixture", "item"))
+            parts = (
+                wording.inventory([t for t in seen if state.has(sort, t.id)])
+                for sort in ("fixture", "item")
+            )
             room = f"I am in the {state.belief.name(state.room)}. " if state.room else ""
             return f"{room}I see {'; and '.join(filter(None, parts)) or 'nothing'}."
         if not (places := references.described(phrase.anchor)):
@@ -142,10 +181,12 @@ class House:
         lines = []
         for place in places:
             if inside := contents(place, state):
-                seen_now = state.has("in_view", place.id)
-                lines.append(f"{'I see' if seen_now else 'I last saw'} {wording.inventory(inside)} {place_of(inside[0], state)}.")
+                see = "I see" if state.has("in_view", place.id) else "I last saw"
+                lines.append(f"{see} {wording.inventory(inside)} {place_of(inside[0], state)}.")
             elif state.has("in_view", place.id):
                 lines.append(f"I see nothing at the {place.name}.")
             else:
-                lines.append(f'I know of nothing there. Say "look in the {place.name}", and I will.')
+                lines.append(
+                    f'I know of nothing there. Say "look in the {place.name}", and I will.'
+                )
         return " ".join(dict.fromkeys(lines))

@@ -11,7 +11,7 @@ from tutee_core.planning.controller import holds
 from tutee_core.planning.domain import bind, match
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import Condition
-from tutee_core.vocabulary import Vocabulary
+from tutee_core.vocabulary import Vocabulary, headwords
 
 LOCATED = "located"
 _WHEREABOUTS = ("on", "has", "stands", "visits")
@@ -50,6 +50,8 @@ class State:
     def named(self, word: str, among: Iterable[Thing] | None = None) -> list[Thing]:
         """Those that a word fits best. An item that the robot has a word for needs that word."""
         things = self.all(LOCATED) if among is None else among
+        if not headwords(word, self._vocabulary.colours) or word in self._vocabulary.nouns:
+            things = [t for t in things if t.colour != word]  # The bedroom door is no bedroom.
         fits = {thing: fit(word, thing, self._vocabulary) for thing in things}
         if word in self._vocabulary.nouns:
             fits = {t: f for t, f in fits.items() if f == EXACT or not self.has("item", t.id)}

@@ -40,7 +40,7 @@ def with_prepositions(text: str, terms: Iterable[str], state: State) -> str:
 
 def told(literal: Literal, domain: Domain, state: State) -> str:
     """A goal that has been reached."""
-    if literal.name.startswith(did("")):
+    if literal.name.startswith(did("")) and not domain.tell(literal, str):
         step = Literal(literal.name.removeprefix(did("")), literal.args)
         return f"I have finished {domain.describe(step, state.belief.name)}"
     return with_prepositions(domain.tell(literal, state.belief.name), literal.args[1:], state)
@@ -57,13 +57,22 @@ def asked(literal: Literal, domain: Domain, state: State) -> str:
 
 def conditions(thing: Thing, domain: Domain, state: State) -> list[str]:
     """All that can be said of how it is."""
-    own = (f for f in state.belief.facts if f.args[:1] == (thing.id,) and f.name not in ("on", "has", "at", "holding", "visits", "in_room"))
+    own = (
+        f
+        for f in state.belief.facts
+        if f.args[:1] == (thing.id,)
+        and f.name not in ("on", "has", "at", "holding", "visits", "in_room")
+    )
     shut = [f"the {thing.name} is closed"] * state.has("shut", thing.id)
     return [*filter(None, (domain.tell(one, state.belief.name) for one in own)), *shut]
 
 
 def contents(place: Thing, state: State) -> list[Thing]:
-    return [thing for thing in state.all(LOCATED) if state.holders(thing.id)[:1] == [place.id] and not state.has("person", thing.id)]
+    return [
+        thing
+        for thing in state.all(LOCATED)
+        if state.holders(thing.id)[:1] == [place.id] and not state.has("person", thing.id)
+    ]
 
 
 def description(thing: Thing, domain: Domain, state: State) -> str:

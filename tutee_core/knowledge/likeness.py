@@ -26,7 +26,10 @@ def fit(word: str, thing: Thing, vocabulary: Vocabulary) -> float:
     if thing.colour in headwords(word, vocabulary.colours):
         return EXACT
     heads = headwords(word, vocabulary.nouns)
-    if thing.noun in heads or (thing.noun not in vocabulary.nouns and set(heads) & {*headwords(thing.noun, vocabulary.nouns)}):
+    if thing.noun in heads or (
+        thing.noun not in vocabulary.nouns
+        and set(heads) & {*headwords(thing.noun, vocabulary.nouns)}
+    ):
         return LISTED
     if thing.noun.rpartition(" ")[2] in (word, *heads):
         return HEAD

@@ -10,7 +10,21 @@ from collections.abc import Callable
 from tutee_core.clock import Halts, Interrupt, never
 from tutee_core.errors import RequestError
 from tutee_core.messages import (
-    Belief, Cancelled, Code, ExecuteGoal, ExecuteResult, Explanation, Literal, LookRequest, Outcome, PerformResult, Query, Report, Sighting, Status, Words,
+    Belief,
+    Cancelled,
+    Code,
+    ExecuteGoal,
+    ExecuteResult,
+    Explanation,
+    Literal,
+    LookRequest,
+    Outcome,
+    PerformResult,
+    Query,
+    Report,
+    Sighting,
+    Status,
+    Words,
 )
 from tutee_core.planning import controller
 from tutee_core.planning.domain import Domain
@@ -26,7 +40,14 @@ Publish = Callable[[Belief], None]
 
 
 class Decider(ABC):
-    def __init__(self, domain: Domain, settings: DecisionSettings, look: Look, execute: Execute, publish: Publish) -> None:
+    def __init__(
+        self,
+        domain: Domain,
+        settings: DecisionSettings,
+        look: Look,
+        execute: Execute,
+        publish: Publish,
+    ) -> None:
         self.halts, self.belief, self.settings = Halts(), Belief(), settings
         self.planner = Planner(domain, settings.planning_timeout)
         self.journal = Journal(self.planner)
@@ -41,11 +62,15 @@ class Decider(ABC):
         """Look, as a task does between its actions."""
         return self.observe(Words(), caller.interrupt)
 
-    def perform(self, goal: PerformGoal, report: Report, cancelled: Cancelled = bool) -> PerformResult:
+    def perform(
+        self, goal: PerformGoal, report: Report, cancelled: Cancelled = bool
+    ) -> PerformResult:
         if not self._busy.acquire(blocking=False):
             return PerformResult(Outcome(Status.REFUSED, Code.BUSY, "I am busy with another task"))
         utterance = goal.utterance or self.halts.now
-        run = self._new_run(Caller(utterance, report, cancelled, self.halts.interrupt(utterance, cancelled)))
+        run = self._new_run(
+            Caller(utterance, report, cancelled, self.halts.interrupt(utterance, cancelled))
+        )
         try:
             automaton = controller.compile_task(goal.task)
             if not self._has_just_looked(goal.utterance):

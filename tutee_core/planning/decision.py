@@ -8,7 +8,18 @@ from dataclasses import replace
 from tutee_core.clock import Interrupt, never
 from tutee_core.errors import check
 from tutee_core.messages import (
-    LOOK, Belief, Code, Event, ExecuteGoal, ExecuteResult, Literal, LookRequest, Sighting, Status, Words, fact,
+    LOOK,
+    Belief,
+    Code,
+    Event,
+    ExecuteGoal,
+    ExecuteResult,
+    Literal,
+    LookRequest,
+    Sighting,
+    Status,
+    Words,
+    fact,
 )
 from tutee_core.planning.belief import believe
 from tutee_core.planning.decider import Decider, Execute, Look, Publish
@@ -22,7 +33,14 @@ FRESH = 0.5
 
 
 class Decision(Decider):
-    def __init__(self, profile: Profile, settings: DecisionSettings, look: Look, execute: Execute, publish: Publish) -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        settings: DecisionSettings,
+        look: Look,
+        execute: Execute,
+        publish: Publish,
+    ) -> None:
         super().__init__(profile.domain, settings, look, execute, publish)
         self._profile, self._hints, self._looked_at = profile, LookRequest(), 0
         self._unseen: set[Literal] = set()

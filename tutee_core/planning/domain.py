@@ -56,6 +56,7 @@ class _DomainText(Versioned):
     actions: dict[Name, ActionText]
     events: dict[Name, ActionText] = {}
     tells: dict[str, str] = {}
+    tidies: dict[Name, Name] = {}
     helps: dict[str, str] = {}
     needs: dict[str, str] = {}
     commands: dict[str, dict[str, str]] = {}
@@ -162,6 +163,11 @@ class Domain:
         self.events = {
             name: self._action(name, event, "events") for name, event in text.events.items()
         }
+        for name in (name for pair in text.tidies.items() for name in pair):
+            if name not in self.actions:
+                hint = suggest(name, self.actions)
+                raise self._document.error(("tidies",), f"unknown action '{name}'; {hint}")
+        self.tidies = text.tidies
         asked = " ".join(goal for goals in text.commands.values() for goal in goals)
         for name in self.actions:
             if re.search(rf"\b{did(name)}\b", asked):

@@ -97,7 +97,9 @@ class Run(ABC):
     def _plan(self, goal: Condition) -> list[Literal]: ...
 
     @abstractmethod
-    def _plan_around(self, step: Literal, outcome: Outcome, goal: Condition) -> list[Literal] | None:
+    def _plan_around(
+        self, step: Literal, outcome: Outcome, goal: Condition
+    ) -> list[Literal] | None:
         """A new plan, if a step's failure has taught something."""
 
     def _go_on(self, rest: list[Literal], goal: Condition) -> list[Literal]:
@@ -129,14 +131,21 @@ class Run(ABC):
             else:
                 check(outcome)
         if plan:
-            raise failure(Code.GAVE_UP, "things kept ending up somewhere other than where I put them")
+            raise failure(
+                Code.GAVE_UP, "things kept ending up somewhere other than where I put them"
+            )
 
     def _try(self, plan: Sequence[Literal]) -> Outcome:
         """Take the plan's first step, and look."""
         step, decision = plan[0], self.decision
-        deed = Deed(self.caller.utterance, tuple(plan), self._known(), decision.belief, self._purpose)
+        deed = Deed(
+            self.caller.utterance, tuple(plan), self._known(), decision.belief, self._purpose
+        )
         decision.journal.under_way = deed
-        if self._imagined is not None or (outcome := decision.execute(step, self.caller)).code == Code.DRY_RUN:
+        if (
+            self._imagined is not None
+            or (outcome := decision.execute(step, self.caller)).code == Code.DRY_RUN
+        ):
             self._imagined = decision.planner.predict(step, self._facts)
             self._planned.append(step)
             return Outcome()

@@ -53,7 +53,9 @@ class TableRun(Run):
         self._learned -= {f for f in self._learned if f.name == "obstructs" and f.args[0] == held}
         return outcome
 
-    def _plan_around(self, step: Literal, outcome: Outcome, goal: Condition) -> list[Literal] | None:
+    def _plan_around(
+        self, step: Literal, outcome: Outcome, goal: Condition
+    ) -> list[Literal] | None:
         if not self._learn(step, outcome):
             return None
         try:

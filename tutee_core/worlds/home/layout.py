@@ -66,7 +66,9 @@ class _Door(Section):
 
 
 class _Home(Versioned):
-    rooms: Annotated[dict[Label, dict[Label, Annotated[_Furniture, _as("holds")]] | None], Field(min_length=1)]
+    rooms: Annotated[
+        dict[Label, dict[Label, Annotated[_Furniture, _as("holds")]] | None], Field(min_length=1)
+    ]
     doors: tuple[_Door, ...] = ()
     robot: Label | None = None
     person: Label | None = None
@@ -102,11 +104,15 @@ class Layout:
     meddling: float = 0.0
     seed: int = 0
 
-    def add(self, label: str, sort: Sort, place: str = "", traits: Traits = (), kind: str | None = None) -> Entity:
+    def add(
+        self, label: str, sort: Sort, place: str = "", traits: Traits = (), kind: str | None = None
+    ) -> Entity:
         """The id is the label with underscores, and a number if another has it already."""
         kinds = {"fixture": _kinds().furniture, "item": _kinds().items}.get(sort, {})
         detail, noun = _split(label, kinds) if kinds else ("", label)
-        usual = kinds.get(_split(kind, kinds)[1] if kind else noun, ("surface",) * (sort == "fixture"))
+        usual = kinds.get(
+            _split(kind, kinds)[1] if kind else noun, ("surface",) * (sort == "fixture")
+        )
         stem = label.replace(" ", "_")
         ids = (f"{stem}_{number}" if number > 1 else stem for number in range(1, MAX_THINGS + 2))
         id_ = next(one for one in ids if one not in self.entities and one not in LIQUIDS)

@@ -1,4 +1,4 @@
-"""What each action does in the simulated home. It knows nothing of the robot's action description."""
+"""What each action does in the simulated home, which has not read the robot's description."""
 
 from __future__ import annotations
 
@@ -57,7 +57,9 @@ class Rules:
     def _in_reach(self, entity: Entity) -> bool:
         chain = [entity, *self.holders(entity)]
         beside = any(link.id == self.at or link.place == HAND for link in chain)
-        return self.is_visible(entity) and (beside or entity.sort == "door" or entity.id == self.room)
+        return self.is_visible(entity) and (
+            beside or entity.sort == "door" or entity.id == self.room
+        )
 
     def _furniture(self) -> list[str]:
         return [e.id for e in self.entities.values() if (e.sort, e.place) == ("fixture", self.room)]

@@ -1,4 +1,4 @@
-"""The simulated home as the robot meets it: one room at a time, with slips and a meddling person."""
+"""The simulated home as the robot meets it: a room at a time, with slips and meddling."""
 
 from __future__ import annotations
 
@@ -11,14 +11,27 @@ from tutee_core.errors import refusal, suggest
 from tutee_core.messages import Code, Literal, Outcome, Sighting, Status, Thing, fact
 from tutee_core.worlds.edits import SimEdit
 from tutee_core.worlds.home.layout import MAX_THINGS, PERSON, Entity, Layout
-from tutee_core.worlds.home.rules import HAND, NothingHappensError, Rules, flows_from, is_shut, takes_things
+from tutee_core.worlds.home.rules import (
+    HAND,
+    NothingHappensError,
+    Rules,
+    flows_from,
+    is_shut,
+    takes_things,
+)
 
 USAGE = "use /sim move NAME PLACE, /sim remove NAME, /sim add KIND PLACE or /sim set NAME STATE"
 _SLIPPERY = ("pick", "place", "open", "close")
 _EVIDENT = "openable switchable heats chills washes drains vessel blade sliceable fragile".split()
 _STATES = {"open": "open", "on": "running"} | {s: s for s in "hot cold dirty sliced broken".split()}
 """The traits that change and can be seen, and their fluents. Locks and faults cannot be seen."""
-_UNDOING = {"closed": "open", "off": "on", "unlocked": "locked", "working": "faulty", "clean": "dirty"}
+_UNDOING = {
+    "closed": "open",
+    "off": "on",
+    "unlocked": "locked",
+    "working": "faulty",
+    "clean": "dirty",
+}
 
 
 class Home:
@@ -137,10 +150,15 @@ class Home:
 
     def _find(self, name: str, *sorts: str) -> Entity:
         """An item may be named by its noun, if it is the only one."""
-        fitting, name = {e.id: e for e in self.entities.values() if e.sort in sorts}, name.casefold()
+        fitting, name = (
+            {e.id: e for e in self.entities.values() if e.sort in sorts},
+            name.casefold(),
+        )
         alike = [entity for entity in fitting.values() if entity.noun == name.replace("_", " ")]
         if name not in fitting and len(alike) != 1:
-            raise refusal(Code.INVALID, f"there is no '{name[:60]}' for that; {suggest(name, fitting)}")
+            raise refusal(
+                Code.INVALID, f"there is no '{name[:60]}' for that; {suggest(name, fitting)}"
+            )
         return fitting.get(name) or alike[0]
 
 
