@@ -129,7 +129,7 @@ class TextWorld:
                 items[:] = [one for one in items if one != self._held]
         for name, place in _PLACING.findall(reply):
             self._contents.setdefault(_id(place), []).append(_id(name))
-            self._held = ""
+            self._here, self._held = _id(place), ""
         for verb, name in _CHANGING.findall(reply):
             made, ended = _CHANGES[verb]
             self._states.discard(fact(ended, _id(name)))
