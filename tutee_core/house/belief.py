@@ -48,7 +48,7 @@ class Mind:
         self.facts = {one for one in after if not one.name.startswith(did(""))}
 
     def see(self, sighting: Sighting) -> tuple[list[Literal], bool]:
-        """Return the facts that are new, and whether any belief was wrong."""
+        """Return the facts that are new, and whether it was wrong or ignorant of a known thing."""
         self.tick += 1
         seen, settled = set(sighting.facts), set(map(_masked, sighting.settled))
         refuted = {one for one in self.facts - seen if not settled.isdisjoint(_masks(one))}
@@ -66,7 +66,7 @@ class Mind:
         rooms = (one.args[0] for one in seen if one.name == "in_room")
         places = (one.args[1] for one in settled if one.name == "on" and one.args[0] == _ANY)
         self.looked |= dict.fromkeys((*rooms, *places), self.tick)
-        return sorted(fresh), bool(refuted or surprises)
+        return sorted(fresh), bool(refuted or changed)
 
     def failed(self, step: Literal) -> bool:
         """Find out why an action had no effect. Return whether a default has been given up."""

@@ -15,6 +15,10 @@ from tutee_core.vocabulary import Vocabulary, headwords
 
 EXACT, LISTED, HEAD, KIND, SYNONYM = 1.0, 0.9, 0.8, 0.7, 0.6
 """Fits: its own noun; another in the vocabulary; "table" for a coffee table; "drink" for juice."""
+LOOSE = 0.5
+"""What is left of a fit without a compound's first word, as when a mug is taken for a tea mug."""
+_RARITY = 0.05
+"""The most that a listed word loses for usually meaning something else."""
 _MADE_OR_EATEN = (6, 13)
 """WordNet's files of artefacts and of food."""
 
@@ -30,10 +34,13 @@ def fit(word: str, thing: Thing, vocabulary: Vocabulary) -> float:
         thing.noun not in vocabulary.nouns
         and set(heads) & {*headwords(thing.noun, vocabulary.nouns)}
     ):
-        return LISTED
+        also = vocabulary.nouns[thing.noun].also if thing.noun in heads else ()
+        return LISTED - (_RARITY * (1 - also.get(word, 1)) if isinstance(also, dict) else 0)
     if thing.noun.rpartition(" ")[2] in (word, *heads):
         return HEAD
-    return _by_wordnet(word, thing.noun)
+    if (known := _by_wordnet(word, thing.noun)) or heads or " " not in word:
+        return known
+    return LOOSE * fit(word.partition(" ")[2], thing, vocabulary)
 
 
 @lru_cache(50_000)

@@ -170,6 +170,9 @@ class PhraseReader:
     def _is_compound(self, first: str, noun: str) -> bool:
         if (both := f"{first} {noun}") in self._words.nouns:
             return True
+        quality = wordnet.weight(first, wordnet.ADJECTIVE) > wordnet.weight(first, wordnet.NOUN)
+        if quality and noun in self._words.nouns:  # A hot potato is a potato.
+            return False
         return first not in self._words.colours and bool(wordnet.senses(both, wordnet.NOUN))
 
 
