@@ -4,20 +4,22 @@
 # /**:
 #   ros__parameters:
 #     robot: panda
+#
+# Each world sets these for itself. Give every node that takes one the same value.
+#     vocabulary: tabletop  # A name in vocabularies/, or such a file.
+#     domain: home          # For a world without physics: a name in domains/, or such a file.
 
 /**/intake:
   ros__parameters:
     max_length: 1000  # Characters in a line. A longer one is refused.
-    audio: ""  # microphone, microphone:NAME or a topic. docs/speech.md describes these six.
+    audio: ""  # microphone, microphone:NAME or a topic. docs/speech.md describes these five.
     audio_format: S16LE 16000 1
     speech_model: openai/whisper-base
-    vocabulary: ""
     wake_word: ""
     voice: ""  # espeak-ng, or a Piper voice's name or file.
 
 /**/parser:
   ros__parameters:
-    vocabulary: ""  # A name in vocabularies/, or such a file. Give every node the same one.
     llm_model: ""  # Empty for TUTEE_LLM_MODEL. With neither, no language model is used.
     llm_url: ""  # Empty for OPENAI_BASE_URL, or else OpenAI's. A key goes in OPENAI_API_KEY.
     llm_timeout: 30.0  # Seconds for one question, retries included.
@@ -26,13 +28,17 @@
 
 /**/dialogue:
   ros__parameters:
-    vocabulary: ""
     question_timeout: 120.0  # Seconds of wall time after which an open question lapses.
-    long_plan: 20  # A command that takes more actions than this has to be confirmed.
+    # long_plan: 20  # A command that takes more actions has to be confirmed. In a house, 60.
+    anticipate: false  # Act on its own ideas. What the user last said about that outranks this.
+    veto_time: 5.0  # Seconds that it waits for a "no" to such an idea.
+    llm_model: ""  # As for the parser. With a model, anticipation asks it.
+    llm_url: ""
+    llm_timeout: 30.0
+    llm_context: 4096
 
 /**/perception:
   ros__parameters:
-    vocabulary: ""
     model: google/siglip-base-patch16-224  # A SigLIP model, by hub name or folder.
     crop_size: 160  # Pixels that the model sees of each object: a multiple of 16.
     camera_timeout: 5.0  # Seconds of robot time to wait for a frame.
@@ -70,3 +76,13 @@
     sdf: ""  # A world of your own, in place of the table and the scene.
     fast: false
     # window: false
+
+/**/apartment:
+  ros__parameters:
+    scene: ""  # Empty for homes/apartment.yaml.
+    fast: false
+
+/**/alfworld:
+  ros__parameters:
+    scene: ""  # A game.tw-pddl file.
+    fast: false

@@ -26,6 +26,11 @@ BENCHMARKS = {
     "latency": "tutee_nodes.runner.latency",
     "stop": "tutee_nodes.runner.stopping",
     "dialogue": "tutee_core.bench.dialogue",
+    "alfworld": "tutee_core.bench.alfworld",
+    "anticipation": "tutee_core.bench.anticipation",
+    "household": "tutee_core.bench.household",
+    "planner": "tutee_core.bench.planner",
+    "routines": "tutee_core.bench.routines",
     "huric": "tutee_core.bench.huric",
     "offtopic": "tutee_core.bench.offtopic",
     "parser": "tutee_core.bench.tiers",
@@ -55,10 +60,16 @@ def _parser() -> argparse.ArgumentParser:
         default=None,
         help="let the simulator run ahead of the wall clock",
     )
-    run.add_argument("--scene", metavar="FILE", help="the objects on the table")
+    run.add_argument(
+        "--scene", metavar="FILE", help="the objects on the table, a home, or an ALFWorld game"
+    )
     run.add_argument("--home", metavar="DIR", help="where the robot keeps what it learns")
     run.add_argument("--world", choices=WORLDS, default="mujoco", help="the simulator")
     run.add_argument("--robot", metavar="NAME", help=ROBOT_HELP)
+    run.add_argument("--domain", metavar="FILE", help="an action description for the home")
+    run.add_argument(
+        "--anticipate", action="store_true", default=None, help="let it act on its own ideas"
+    )
     run.add_argument("--sdf", metavar="FILE", help="a Gazebo world of your own")
     run.add_argument(
         "--dry-run", action="store_true", default=None, help="tell the plan, and move nothing"
@@ -97,6 +108,9 @@ def _parser() -> argparse.ArgumentParser:
         "--count", metavar="N", type=_positive, help="how many scenes, sentences or stops"
     )
     bench.add_argument("--seed", metavar="N", type=int, default=0, help="for other random scenes")
+    bench.add_argument(
+        "--goals", choices=("templated", "human"), help="for alfworld: whose wording"
+    )
 
     add_language_commands(commands, ROBOT_HELP)
     add_cell_commands(commands, ROBOT_HELP)
@@ -106,38 +120,63 @@ def _parser() -> argparse.ArgumentParser:
     )
     prepare.set_defaults(command=_prepare)
     prepare.add_argument(
-        "--world", choices=WORLDS, default="mujoco", help="gazebo fetches it, unless installed"
+        "--world", choices=WORLDS, default="mujoco", help="gazebo and alfworld are fetched"
     )
     return parser
 
 
 def _run(options: argparse.Namespace) -> None:
     from tutee_core.errors import InputError
-    from tutee_core.robots.description import simulated_urdf
-    from tutee_core.robots.profile import load_profile
     from tutee_core.settings import read_parameter_file
-    from tutee_core.worlds.scene import load_scene
-    from tutee_core.worlds.videos import check_video_path
     from tutee_nodes.runner.processes import for_nodes
     from tutee_nodes.runner.session import run_and_converse
 
     graph = WORLDS[options.world]
-    for flag in ("record", "sdf"):
-        if getattr(options, flag) and flag not in graph[-1].arguments:
+    for flag in ("record", "sdf", "robot", "domain", "window"):
+        if getattr(options, flag) and not any(flag in node.arguments for node in graph):
             raise InputError(f"--{flag} does not work with --world {options.world}")
     parameters = read_parameter_file(options.params) if options.params else {}
     for node, values in for_nodes(graph, **vars(options)).items():
         parameters.setdefault(node, {}).update(values)
     simulator = parameters[graph[-1].name]
-    simulator.setdefault("window", has_screen() and not options.json)
+    if "window" in graph[-1].arguments:
+        simulator.setdefault("window", has_screen() and not options.json)
+        _check_table(options.world, simulator)
+    else:
+        _check_house(options.world, str(simulator.get("scene", "")), options.domain)
+    defaults = next(node.defaults for node in graph if node.name == "intake")
+    parameters["intake"] = {**defaults, **parameters["intake"]}
+    replay = _prepare_speech(parameters["intake"], options.audio)
+    run_and_converse(graph, parameters, options.json, _STARTED, replay)
+
+
+def _check_table(world: str, simulator: dict[str, object]) -> None:
+    from tutee_core.robots.description import simulated_urdf
+    from tutee_core.robots.profile import load_profile
+    from tutee_core.worlds.scene import load_scene
+    from tutee_core.worlds.videos import check_video_path
+
     simulated_urdf(load_profile(str(simulator.get("robot", "panda"))))
     load_scene(str(simulator.get("scene", "")))
     if simulator.get("record"):
         check_video_path(str(simulator["record"]))
-    if options.world == "gazebo":
+    if world == "gazebo":
         _prepare_gazebo(str(simulator.get("sdf", "")), str(simulator.get("scene", "")))
-    replay = _prepare_speech(parameters["intake"], options.audio)
-    run_and_converse(graph, parameters, options.json, _STARTED, replay)
+
+
+def _check_house(world: str, scene: str, domain: str | None) -> None:
+    from tutee_core.errors import InputError
+    from tutee_core.planning.domain import load_domain
+    from tutee_core.worlds.alfworld.install import prepare
+    from tutee_core.worlds.home.layout import load_layout
+
+    load_domain(domain or world)
+    if world == "home":
+        load_layout(scene)
+    elif not Path(scene).expanduser().is_file():
+        raise InputError("--world alfworld needs a game: give --scene a game.tw-pddl file")
+    else:
+        prepare()
 
 
 def _prepare_speech(intake: dict[str, object], audio: str | None) -> Replay | None:
@@ -180,8 +219,11 @@ def _bench(options: argparse.Namespace) -> None:
     if options.data and not options.data.is_dir():
         raise InputError(f"the data folder {options.data} does not exist")
     module, count = importlib.import_module(BENCHMARKS[options.name]), filter(None, [options.count])
+    if options.goals and options.name != "alfworld":
+        raise InputError("--goals is for the alfworld benchmark")
     if hasattr(module, "DATA_SET"):
-        figures = module.measure(options.data or default_folder(module.DATA_SET), *count)
+        goals = {"goals": options.goals} if options.goals else {}
+        figures = module.measure(options.data or default_folder(module.DATA_SET), *count, **goals)
     else:
         if options.data:
             print(f"{options.name} makes its own scenes, and ignores --data.", file=sys.stderr)
@@ -201,6 +243,10 @@ def _prepare(options: argparse.Namespace) -> None:
     prepare_rendering()
     if options.world == "gazebo":
         _prepare_gazebo()
+    if options.world == "alfworld":
+        from tutee_core.worlds.alfworld.install import prepare
+
+        prepare()
     load_labeller(PerceptionSettings())
     topics()
     print("The models are ready, and this machine can render.", file=sys.stderr)

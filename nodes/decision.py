@@ -6,22 +6,25 @@ import time
 
 from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
+from tutee_core.house.decision import HouseDecision
 from tutee_core.messages import (
     Cancelled,
     ExecuteGoal,
     ExecuteResult,
     LookRequest,
     PerformResult,
+    Query,
     Report,
     Sighting,
     Words,
 )
+from tutee_core.planning.decider import Decider
 from tutee_core.planning.decision import Decision
 from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DecisionSettings
 from tutee_nodes.base import LATEST, TuteeNode
-from tutee_nodes.clients import LOOK, Action, Service
+from tutee_nodes.clients import LOOK, Action, MemoryClient, Service
 from tutee_nodes.convert import from_ros, task_from_ros, to_ros
 
 LONGEST_ACTION = 3600.0
@@ -36,12 +39,11 @@ class DecisionNode(TuteeNode):
         )
         self._looks = Service(self, srv.Look, "look", LOOK)
         self._executes = Action(self, action.Execute, "execute")
-        self._decision = Decision(
-            load_profile(settings.robot),
-            settings,
-            self._look,
-            self._execute,
-            lambda belief: beliefs.publish(to_ros(belief)),
+        links = self._look, self._execute, lambda belief: beliefs.publish(to_ros(belief))
+        self._decision: Decider = (
+            HouseDecision(settings, MemoryClient(self), *links)
+            if settings.domain
+            else Decision(load_profile(settings.robot), settings, *links)
         )
         self.obey(self._decision.halts)
         self.beat()
@@ -51,12 +53,16 @@ class DecisionNode(TuteeNode):
         while not (self._looks.ready() and self._executes.ready()):
             time.sleep(0.05)
         self.serve(srv.Observe, "observe", self._observe)
+        self.serve(srv.Explain, "explain", self._explain)
         self._server = self.serve_action(action.Perform, "perform", self._perform)
         self.executor.wake()
         super().work()
 
     def _observe(self, request: srv.Observe.Request, response: srv.Observe.Response) -> None:
         response.belief = to_ros(self._decision.observe(from_ros(Words, request)))
+
+    def _explain(self, request: srv.Explain.Request, response: srv.Explain.Response) -> None:
+        to_ros(self._decision.explain(from_ros(Query, request)), response)
 
     def _perform(
         self, goal: action.Perform.Goal, report: Report, cancelled: Cancelled

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from contextlib import suppress
 from functools import partial
@@ -9,9 +10,9 @@ from queue import Empty, SimpleQueue
 
 from std_srvs.srv import Trigger
 
-from tutee import action, msg
+from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
-from tutee_core.dialogue.dialogue import Dialogue
+from tutee_core.dialogue.dialogue import Dialogue, asks_what_it_is_doing
 from tutee_core.errors import refusal
 from tutee_core.language.intents import Intent
 from tutee_core.messages import (
@@ -19,7 +20,9 @@ from tutee_core.messages import (
     Code,
     Event,
     EventKind,
+    Explanation,
     PerformResult,
+    Query,
     Report,
     Words,
 )
@@ -40,6 +43,7 @@ class DialogueNode(TuteeNode):
         self._observer, self._perform = Observer(self), Action(self, action.Perform, "perform")
         self._choices = self.create_publisher(msg.Choices, "choices", LATEST)
         self._memory = MemoryClient(self)
+        self._explain = Service(self, srv.Explain, "explain", 30.0)
         self._resume, settings = (
             Service(self, Trigger, "resume", 10.0),
             self.settings(DialogueSettings),
@@ -55,9 +59,7 @@ class DialogueNode(TuteeNode):
         )
         self.beat()
         self._inbox: SimpleQueue[Intent] = SimpleQueue()
-        self._intents = self.create_subscription(
-            msg.Intent, "intent", lambda intent: self._inbox.put(intent_from_ros(intent)), QUEUED
-        )
+        self._intents = self.create_subscription(msg.Intent, "intent", self._on_intent, QUEUED)
         self.obey(self._dialogue.halts)
 
     def work(self) -> None:
@@ -65,8 +67,8 @@ class DialogueNode(TuteeNode):
         self._dialogue.greet()
         while True:
             with suppress(Empty):
-                self.guarded(partial(self._dialogue.hear, self._inbox.get(timeout=0.5)))
-            self._dialogue.tick()
+                self.guarded(partial(self._dialogue.hear, self._inbox.get(timeout=0.2)))
+            self.guarded(self._dialogue.tick)
 
     def observe(self, words: Words, interrupt: Interrupt) -> Belief:
         return self._observer.observe(words, interrupt)
@@ -74,6 +76,21 @@ class DialogueNode(TuteeNode):
     def perform(self, goal: PerformGoal, report: Report) -> PerformResult:
         message = action.Perform.Goal(utterance=goal.utterance, task=task_to_ros(goal.task))
         return from_ros(PerformResult, self._perform.run(message, report, bool, LONGEST_TASK))
+
+    def explain(self, query: Query) -> Explanation:
+        return from_ros(Explanation, self._explain(to_ros(query, srv.Explain.Request())))
+
+    def _on_intent(self, message: msg.Intent) -> None:
+        """A question about the task in hand calls a service, so it needs a thread of its own."""
+
+        def interject() -> None:
+            if not self._dialogue.interject(intent):
+                self._inbox.put(intent)
+
+        if asks_what_it_is_doing(intent := intent_from_ros(message)):
+            threading.Thread(target=self.guarded, args=(interject,), daemon=True).start()
+        else:
+            self._inbox.put(intent)
 
     def _unlatch(self) -> None:
         if not (answer := self._resume(Trigger.Request())).success:

@@ -1,46 +1,49 @@
-"""Actions in, and goals out to the robot's controllers."""
+"""Actions in, and goals out to the robot's controllers or to a world without physics."""
 
 from __future__ import annotations
 
 import time
 from typing import TYPE_CHECKING
 
-from tutee import action, msg
+from tutee import action, msg, srv
 from tutee_core.control.executor import Executor
+from tutee_core.control.guard import Guard
 from tutee_core.errors import InputError
-from tutee_core.messages import Belief, Cancelled, ExecuteGoal, ExecuteResult, Report
+from tutee_core.house.world import WorldExecutor
+from tutee_core.messages import (
+    Belief,
+    Cancelled,
+    ExecuteGoal,
+    ExecuteResult,
+    Literal,
+    Outcome,
+    Report,
+)
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.robots.profile import load_profile
+from tutee_core.robots.profile import Pendant, load_profile
 from tutee_core.settings import ExecutorSettings
 from tutee_nodes.base import LATEST, TuteeNode
-from tutee_nodes.clients import Observer
+from tutee_nodes.clients import Observer, Service
 from tutee_nodes.controllers import RosControllers
-from tutee_nodes.convert import from_ros
+from tutee_nodes.convert import from_ros, to_ros
 from tutee_nodes.interlock import InterlockWiring
 from tutee_nodes.sensors import await_kinematics, follow_joints
 
 if TYPE_CHECKING:
     from tutee_nodes.moveit import MoveItRouter
 
+LONGEST_ACT = 60.0
+
 
 class ExecutorNode(TuteeNode):
     def __init__(self) -> None:
         super().__init__("executor")
         settings = self.settings(ExecutorSettings)
-        profile = load_profile(settings.robot)
-        self._controllers = RosControllers(self, profile)
-        kinematics, observer = await_kinematics(self, profile), Observer(self)
-        self._moveit = moveit_router(self, kinematics) if profile.motion == "moveit" else None
-        self._core = Executor(
-            kinematics,
-            settings,
-            self._controllers,
-            observer.observe,
-            self.robot_clock,
-            self._moveit,
+        self._controllers: RosControllers | None = None
+        self._moveit: MoveItRouter | None = None
+        self._core = (
+            self._before_a_world(settings) if settings.domain else self._before_an_arm(settings)
         )
-        InterlockWiring(self, self._core, profile.pendant)
-        follow_joints(self, profile, self._core.joints)
         self.obey(self._core.halts)
         self.create_subscription(
             msg.Belief,
@@ -50,10 +53,36 @@ class ExecutorNode(TuteeNode):
         )
         self._server = self.serve_action(action.Execute, "execute", self._execute)
 
+    def _before_a_world(self, settings: ExecutorSettings) -> Guard:
+        acts = Service(self, srv.Act, "act", LONGEST_ACT)
+
+        def act(step: Literal) -> Outcome:
+            return self.guarded(lambda: acts(srv.Act.Request(step=to_ros(step))))
+
+        InterlockWiring(self, core := WorldExecutor(settings, act, self.robot_clock), Pendant())
+        return core
+
+    def _before_an_arm(self, settings: ExecutorSettings) -> Guard:
+        profile = load_profile(settings.robot)
+        self._controllers = RosControllers(self, profile)
+        kinematics, observer = await_kinematics(self, profile), Observer(self)
+        self._moveit = moveit_router(self, kinematics) if profile.motion == "moveit" else None
+        core = Executor(
+            kinematics,
+            settings,
+            self._controllers,
+            observer.observe,
+            self.robot_clock,
+            self._moveit,
+        )
+        InterlockWiring(self, core, profile.pendant)
+        follow_joints(self, profile, core.joints)
+        return core
+
     def close(self) -> None:
         """Do not leave the arm moving."""
         self._core.halts.halt(time.time_ns())
-        if self._controllers.motion:
+        if self._controllers and self._controllers.motion:
             self._controllers.motion.done.wait(0.5)
         if self._moveit:
             self._moveit.close()

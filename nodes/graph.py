@@ -24,7 +24,7 @@ ROBOT_GRAPH = (
     NodeSpec("perception", ("robot", "use_sim_time")),
     NodeSpec("executor", ("robot", "use_sim_time", "speed", "confirm", "dry_run")),
     NodeSpec("decision", ("robot",)),
-    NodeSpec("dialogue", ("robot",)),
+    NodeSpec("dialogue", ("robot", "anticipate")),
     NodeSpec("parser", ("robot",)),
     NodeSpec("intake", ("robot", "audio", "voice")),
     NodeSpec("memory", ("home",)),
@@ -44,7 +44,35 @@ SIM_GRAPH = (
     NodeSpec("simulator", ("robot", "scene", "fast", "window", "record")),
 )
 GAZEBO_GRAPH = (*_ON_A_SIMULATOR, NodeSpec("gazebo", ("robot", "scene", "fast", "window", "sdf")))
-WORLDS = {"mujoco": SIM_GRAPH, "gazebo": GAZEBO_GRAPH}
+
+
+def _in_a_house(name: str, world: str) -> tuple[NodeSpec, ...]:
+    """A world without physics tells what is seen, so there is no perception node.
+
+    `name` is that of the shipped action description and vocabulary.
+    """
+    words: dict[str, object] = {"vocabulary": name}
+    both = words | {"domain": name}
+    return (
+        NodeSpec(
+            "executor", ("domain", "dry_run"), {"domain": name, "silence": 10.0, "confirm": False}
+        ),
+        NodeSpec("decision", ("domain",), both),
+        NodeSpec("dialogue", ("domain", "anticipate"), both | {"long_plan": 60}),
+        NodeSpec("parser", (), words),
+        NodeSpec("intake", ("audio", "voice"), words),
+        NodeSpec("memory", ("home",)),
+        NodeSpec(world, ("scene", "fast")),
+    )
+
+
+HOME_GRAPH = _in_a_house("home", "apartment")
+WORLDS = {
+    "mujoco": SIM_GRAPH,
+    "gazebo": GAZEBO_GRAPH,
+    "home": HOME_GRAPH,
+    "alfworld": _in_a_house("alfworld", "alfworld"),
+}
 """Each ends with its simulator."""
 EXECUTABLES = sorted({node.name for graph in WORLDS.values() for node in graph})
 

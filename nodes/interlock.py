@@ -10,7 +10,7 @@ from std_msgs.msg import Bool, Float64
 from std_srvs.srv import Trigger
 
 from tutee import msg
-from tutee_core.control.executor import Executor
+from tutee_core.control.guard import Guard
 from tutee_core.messages import Code, Status
 from tutee_core.robots.profile import Pendant
 from tutee_nodes.base import HEARTBEAT, LATEST, QUEUED, TuteeNode
@@ -19,7 +19,7 @@ REPORT_PERIOD = 1.0
 
 
 class InterlockWiring:
-    def __init__(self, node: TuteeNode, executor: Executor, pendant: Pendant) -> None:
+    def __init__(self, node: TuteeNode, executor: Guard, pendant: Pendant) -> None:
         self._node, self._executor, interlock = node, executor, executor.interlock
         self._diagnostics = node.create_publisher(DiagnosticArray, "diagnostics", 10)
         self._reported = ("", 0.0)

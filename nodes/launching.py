@@ -23,13 +23,15 @@ ARGUMENTS = {
     "dry_run": "true tells the plan, and sends nothing to the robot.",
     "audio": "Where to listen: microphone, microphone:NAME or a topic. By default, nowhere.",
     "voice": "espeak-ng, or a Piper voice's name or file. By default, replies are not spoken.",
-    "scene": "A scene file. By default, three blocks and a bowl.",
+    "anticipate": "true lets it act on its own ideas, until the user says otherwise.",
+    "domain": "An action description of your own for the home.",
+    "scene": "A scene file, or for the apartment a home file. By default, the shipped one.",
     "sdf": "A Gazebo world of your own, in place of the table and the scene.",
     "fast": "true lets the simulator run ahead of the wall clock.",
     "window": "true or false. By default a window opens when there is a screen.",
     "record": "A video file to save.",
 }
-SWITCHES = ("use_sim_time", "confirm", "dry_run", "fast", "window")
+SWITCHES = ("use_sim_time", "confirm", "dry_run", "anticipate", "fast", "window")
 
 
 def _value(name: str, text: str) -> object:

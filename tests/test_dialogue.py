@@ -14,7 +14,16 @@ from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.dialogue.replies import load_replies
 from tutee_core.language.parser import Parser
 from tutee_core.memory.store import Store
-from tutee_core.messages import Code, Event, NoteKind, Outcome, PerformResult, Status, Utterance
+from tutee_core.messages import (
+    Code,
+    Event,
+    Explanation,
+    NoteKind,
+    Outcome,
+    PerformResult,
+    Status,
+    Utterance,
+)
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DialogueSettings
 from tutee_core.vocabulary import load_vocabulary
@@ -54,6 +63,9 @@ class Talk:
             lambda: self.time,
         )
         self.dialogue.greet()
+
+    def explain(self, query):
+        return Explanation()
 
     def observe(self, words, interrupt):
         belief = self.camera(words)

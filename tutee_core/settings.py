@@ -34,7 +34,7 @@ class IntakeSettings(VocabularySettings):
 
 
 class ParserSettings(VocabularySettings, ModelSettings):
-    pass
+    llm_first: bool = False
 
 
 class DialogueSettings(VocabularySettings, ModelSettings):

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from tutee_core.messages import Event, EventKind, Status
+from tutee_core.messages import GOES_ON, Event, EventKind, Status
 from tutee_nodes.runner.link import LONGEST_LINE, Link
 
 PICTURED = "the numbers are drawn in"
@@ -50,9 +50,8 @@ class JsonDisplay:
             case EventKind.RESULT:
                 fields = {"status": event.status, "reason": event.text, "code": event.name}
             case EventKind.WAITING:
-                objects, held = self._link.truth()
-                self._write("truth", {"objects": objects, "held": held})
-                fields = {"for": event.name}
+                self._write("truth", self._link.truth())
+                fields = {"for": event.name} | ({GOES_ON: True} if event.status == GOES_ON else {})
         self._write(event.kind, fields)
 
     def _write(self, kind: str, fields: dict[str, object]) -> None:

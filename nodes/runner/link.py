@@ -69,11 +69,18 @@ class Link:
     def edit(self, edit: SimEdit) -> None:
         self._edit(to_ros(edit, srv.SimEdit.Request()))
 
-    def truth(self) -> tuple[dict[str, list[float]], str | None]:
-        """Each object's centre, and which is held."""
+    def truth(self) -> dict[str, object]:
+        """The fields of a `truth` event."""
         found = self._truth(srv.SimTruth.Request())
         centres = ([point.x, point.y, point.z] for point in found.centres)
-        return dict(zip(found.names, centres, strict=True)), found.held or None
+        places = (
+            {"places": dict(zip(found.names, found.places, strict=True))} if found.places else {}
+        )
+        return {
+            "objects": dict(zip(found.names, centres, strict=False)),
+            "held": found.held or None,
+            **places,
+        }
 
     def close(self) -> None:
         self._spinner.close()

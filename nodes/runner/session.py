@@ -123,7 +123,11 @@ def _converse(
         stack.enter_context(save_choice_pictures(link.node, inbox.put))
         threading.Thread(target=_read, args=(lines, inbox), daemon=True).start()
         turns, more, replay = Turns(link, display), True, speech.replay
-        while (not replay.finished if replay else more) or not speech.users_turn(turns, link):
+        while (
+            (not replay.finished if replay else more)
+            or not speech.users_turn(turns, link)
+            or turns.goes_on
+        ):
             check()
             if replay and (line := replay.next_line(speech.users_turn(turns, link))):
                 display.overheard(line)

@@ -21,6 +21,7 @@ from tutee_core.dialogue.questions import (
     QuestionError,
     Request,
     SetbackError,
+    SubstituteError,
     not_understood,
 )
 from tutee_core.dialogue.reasons import Reasons
@@ -355,8 +356,9 @@ class Dialogue:
         answer = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
         self._requests.carry_out(choosing.filled_in(answer, asked))
 
-    def _go_ahead(self, _: Intent, asked: ConfirmationError) -> None:
-        asked.go_ahead()
+    def _go_ahead(self, intent: Intent, asked: ConfirmationError) -> None:
+        again = intent.kind == IntentKind.RESUME and isinstance(asked, SubstituteError)
+        (self._take_up if again else asked.go_ahead)()
 
     def _decline(self, intent: Intent, asked: ProposalError) -> None:
         (self._leave if intent.kind == IntentKind.CANCEL else asked.responses.veto)()
@@ -386,8 +388,9 @@ class Dialogue:
         else:
             self._voice.finish(Outcome(), reply("idle"))
 
-    def _leave(self, *_: object) -> None:
-        self._performer.unfinished = None
+    def _leave(self, _: object = None, asked: QuestionError | None = None) -> None:
+        if not isinstance(asked, SubstituteError):
+            self._performer.unfinished = None
         self._voice.finish(replace(STOPPED, reason="I was told to leave it"), reply("left"))
 
     def _lapse(self) -> None:

@@ -81,6 +81,10 @@ class ConfirmationError(QuestionError):
         self.go_ahead = go_ahead
 
 
+class SubstituteError(ConfirmationError):
+    """The offer of another thing. "Try again" is still about the one that was asked for."""
+
+
 class ProposalError(ConfirmationError):
     """The robot has an idea of its own. Only the user's own task follows a "no"."""
 

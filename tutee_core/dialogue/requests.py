@@ -21,6 +21,7 @@ from tutee_core.dialogue.questions import (
     Responses,
     SearchError,
     SetbackError,
+    SubstituteError,
 )
 from tutee_core.dialogue.replies import Reply, reply
 from tutee_core.dialogue.senses import Senses
@@ -247,7 +248,7 @@ class Requests:
                 if not plan or plan[1]:
                     instead = plan[0].plan if plan else f"use the {thing.name}"
                     asks = reply("substitute", reason=reason, plan=instead)
-                    return ConfirmationError(asks, other, partial(self.carry_out, other))
+                    return SubstituteError(asks, other, partial(self.carry_out, other))
         return None
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from tutee_core.dialogue.setting import Focus
 from tutee_core.house.state import LOCATED, State
 from tutee_core.knowledge.likeness import fit
+from tutee_core.language import wordnet
 from tutee_core.language.intents import Phrase
 from tutee_core.language.phrases import HERE, is_person
 from tutee_core.messages import Literal, Thing
@@ -15,6 +16,7 @@ from tutee_core.planning.domain import THEME, TOOL, Domain, bind
 from tutee_core.vocabulary import Vocabulary, headwords
 
 OF = "of"
+_PRONOUNS = ("me", "us", "you", "him", "her", "someone", "somebody")
 _PARTS = {
     "slice": "sliced",
     "piece": "sliced",
@@ -37,7 +39,8 @@ def plain(phrase: Phrase) -> Phrase:
 
 
 def is_user(phrase: Phrase) -> bool:
-    return phrase == HERE or is_person(phrase)
+    human = is_person(phrase) and wordnet.is_a(phrase.noun, "person")
+    return phrase == HERE or phrase.noun in _PRONOUNS or human
 
 
 class HouseReferences:

@@ -167,7 +167,10 @@ class Resolver:
         state = self.state
         at_hand = [t for t in found if t.id == state.belief.held]
         about = [t for t in found if not state.has("item", t.id) and state.has("here", t.id)]
-        different = {(t.name, place_of(t, state)): t for t in reversed(at_hand or about or found)}
+        plainest = [t for t in found if not state.has("item", t.id) and t.name == phrase.noun]
+        different = {
+            (t.name, place_of(t, state)): t for t in reversed(at_hand or about or plainest or found)
+        }
         if len(different) > 1 and phrase.noun not in ("drink", "eat", "read", "wear"):
             raise which(
                 wording.name(phrase), list(different.values())[::-1], state, self.request, slot

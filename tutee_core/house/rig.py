@@ -18,7 +18,7 @@ from tutee_core.talking import Talking
 from tutee_core.vocabulary import load_vocabulary
 
 LONG_PLAN = 60
-"""As the graph has it in a house, where going somewhere takes steps too."""
+"""As the graph has it, since going somewhere takes steps too."""
 
 
 class HouseRig(Talking):

@@ -96,7 +96,7 @@ class HouseRun(Run):
         return any(law.head.name == "at" and law.head.negated for law in causes)
 
     def _tidy(self, plan: Sequence[Literal]) -> None:
-        """At the furniture where it stands, unless the plan comes back there. A failure is let be."""
+        """At the furniture where it stands, unless the plan comes back. A failure is let be."""
         before, self._purpose = self._purpose, "leaving things as I had found them"
         for step in [one for one in self._house.untidy if self._house.state.has("at", *one.args)]:
             if not any(later.args == step.args for later in plan):

@@ -31,4 +31,3 @@ class ModelSettings(Section):
     llm_model: str = ""
     llm_timeout: Annotated[float, Field(gt=0, le=3600)] = 30.0
     llm_context: Annotated[int, Field(ge=1024)] = 4096
-    llm_first: bool = False
