@@ -251,6 +251,8 @@ def test_something_to_drink_replaces_the_cutlets(home):
         ("contains(mug, espresso)", "contains(cup, coffee)"),
         ("has(banana, you)", "has(banana, you)"),
         ("has(umbrella, you)", "has(umbrella, you)"),
+        ("has(orange juice, you)", JUICE),
+        ("running(bedside light)", "running(bedside lamp)"),
         ("juggle(apple)", ""),
         ("running(lamp, desk, cup)", ""),
     ],

@@ -110,10 +110,10 @@ class Corrector:
         if word == USER or word in constants or any(word in (t.name, t.noun) for t in things):
             return word
         first, _, rest = word.partition(" ")
-        colours = headwords(first, self._vocabulary.colours) if rest else []
-        if colours and not headwords(word, self._vocabulary.nouns):
-            same = [thing for thing in things if thing.colour == colours[0]]
-            return f"{colours[0]} {self._noun(rest, same)}"
+        compound = headwords(word, self._vocabulary.nouns) or wordnet.lemmas(word, wordnet.NOUN)
+        if rest and not compound:  # The bedside lamp is not the lamp, even while it is unseen.
+            detail = next(iter(headwords(first, self._vocabulary.colours)), first)
+            return f"{detail} {self._noun(rest, [t for t in things if t.colour == detail])}"
         if constants and len(constants) == len(family) - 1:
             return _likest(word, constants) or word
         return self._noun(word, [*things, *(Thing(one, one, "") for one in constants)])
