@@ -253,6 +253,8 @@ def test_something_to_drink_replaces_the_cutlets(home):
         ("has(umbrella, you)", "has(umbrella, you)"),
         ("has(orange juice, you)", JUICE),
         ("running(bedside light)", "running(bedside lamp)"),
+        ("has(pippin, you)", "has(apple, you)"),
+        ("put(book, me)", ""),
         ("juggle(apple)", ""),
         ("running(lamp, desk, cup)", ""),
     ],

@@ -31,7 +31,7 @@ SURE, POSSIBLE = 0.3, 0.03
 """The least chance of the first guess, and of the others."""
 HABIT, SOON = 2, 90.0
 """How often a task must have been asked for, and within how many minutes it usually follows."""
-_WELCOME = 0.5
+_WELCOME, _PASSED_ON = 0.5, 0.8
 _log = logging.getLogger(__name__)
 
 
@@ -121,9 +121,9 @@ class Anticipator:
             return list(dict.fromkeys([advice, *likely]))[:MOST]
         if wish or not likely:
             return likely
-        # What is already so will not be asked for, which leaves more of a chance to the rest.
-        ruled_out = sum(chances[task] for task in chances if not sieve.checked.get(task, True))
-        sure = odds[likely[0]] >= SURE * (1 - ruled_out / 2)
+        # What is already so, or was just vetoed, leaves most of its chance to the rest.
+        out = (task for task in odds if not (odds[task] and sieve.checked.get(task, True)))
+        sure = odds[likely[0]] >= SURE * (1 - _PASSED_ON * sum(chances[task] for task in out))
         return likely if sure and _is_due(likely[0], history.deeds, current) else []
 
     def _advice(self, context: Context, likely: list[Goal], sieve: _Sieve, wish: str) -> Goal:

@@ -93,6 +93,9 @@ class Corrector:
         args += (USER,) * (list(gaps.values())[len(args) :] == ["person"])
         if len(gaps) != len(args):
             return ()
+        typed = zip(args, gaps.values(), strict=True)
+        if any(arg == USER and "person" not in self._family(sort) for arg, sort in typed):
+            return ()
         return tuple(bind(part, dict(zip(gaps, args, strict=True))) for part in pattern)
 
     def _named(self, part: Literal) -> Literal:
@@ -126,9 +129,10 @@ class Corrector:
         listed = headwords(word, self._vocabulary.nouns)
         if listed:  # Juice that has not been seen yet is not milk.
             return listed[0]
-        if best and fit(word, best, self._vocabulary):
-            return best.noun
-        return _likest(word, [*(thing.noun for thing in things), *self._vocabulary.nouns]) or word
+        seen, other = [thing.noun for thing in things], Thing(word, word, "")
+        kin = [t.noun for t in things if fit(word, t, self._vocabulary)]
+        kin += [noun for noun in seen if fit(noun, other, self._vocabulary)]
+        return _likest(word, kin, 0.0) or _likest(word, [*seen, *self._vocabulary.nouns]) or word
 
     def _family(self, sort: str) -> list[str]:
         """A sort, with its subsorts and all their constants."""
@@ -136,6 +140,6 @@ class Corrector:
         return [sort, *(found for one in below for found in self._family(one))]
 
 
-def _likest(word: str, nouns: Sequence[str]) -> str:
+def _likest(word: str, nouns: Sequence[str], least: float = ALIKE) -> str:
     best = max(nouns, key=lambda noun: likeness(word, noun), default="")
-    return best if best and likeness(word, best) >= ALIKE else ""
+    return best if best and likeness(word, best) >= least else ""

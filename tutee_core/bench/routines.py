@@ -1,16 +1,16 @@
-"""`tutee bench routines`: the paper's experiments on anticipation, with seeded users in the apartment."""
+"""`tutee bench routines`: the paper's experiments, with seeded users in the apartment."""
 
 from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import fmean
 
 from tutee_core.bench.routines_home import Stage, explored
 from tutee_core.bench.routines_methods import Baselines, Trial, tutee
-from tutee_core.bench.routines_users import SEQUENCES, Routine, noisy, users
+from tutee_core.bench.routines_users import SEQUENCES, TASKS, Routine, noisy, users
 from tutee_core.llm.client import LanguageModel, connect
 from tutee_core.llm.settings import ModelSettings
 from tutee_core.vocabulary import load_vocabulary
@@ -36,10 +36,7 @@ def measure(robot: str, seed: int, count: int = SAMPLE) -> dict[str, float]:
 def experiments(people: Sequence[User], start: Stage, rng: random.Random) -> dict[str, list[Trial]]:
     def trials(history: User, days: User) -> Iterator[Trial]:
         for today in days:
-            stage = start
-            for at, task in enumerate(today.tasks[:-1]):
-                yield Trial(tuple(history), today, at, stage)
-                stage = stage.after(task)
+            yield from (Trial(tuple(history), today, at, start) for at in range(TASKS - 1))
 
     found: dict[str, list[Trial]] = {"clean": [], "noisy": []}
     for user, other in zip(people, [*people[1:], people[0]], strict=True):
@@ -60,15 +57,19 @@ def compared(
     """Every method on the same sample."""
     words, figures = load_vocabulary("home"), dict[str, float]()
     changed = [trial for replaced in REPLACED[1:] for trial in found[f"changed_{replaced}"]]
-    baselines = Baselines(model, changed[0].before, words)
-    methods = {
+    baselines = Baselines(model, changed[0].start, words)
+    methods: dict[str, Callable[[Trial], dict[str, float]]] = {
         "default": partial(tutee, words=words),
         "paper": partial(tutee, words=words, model=model),
         "b1": baselines.b1,
         "b2": baselines.b2,
         "b3": baselines.b3,
     }
-    for name, trials in (("clean", found["clean"]), ("noisy", found["noisy"]), ("changed", changed)):
+    for name, trials in (
+        ("clean", found["clean"]),
+        ("noisy", found["noisy"]),
+        ("changed", changed),
+    ):
         sample = rng.sample(trials, min(count, len(trials)))
         print(f"{name}: {len(sample)} predictions with the language model", file=sys.stderr)
         # Trial by trial, the server has most of a baseline's prompt from the one before.

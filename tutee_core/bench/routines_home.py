@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import copy, deepcopy
 from dataclasses import replace
+from functools import cached_property
 
 from tutee_core.anticipation.goals import Goal
 from tutee_core.errors import RequestError
@@ -25,6 +26,8 @@ class Stage:
         self._ids = {thing.name: thing.id for thing in self.belief.things}
         self._plans: dict[Goal, list[Literal] | None] = {}
         self._later: dict[Goal, Stage] = {}
+        self.first = self
+        """The stage at which the day began."""
 
     def by_id(self, literals: Iterable[Literal]) -> Goal:
         return tuple(
@@ -44,12 +47,11 @@ class Stage:
         return self._plans[task]
 
     def feasible(self, task: Goal) -> bool:
-        """It can be planned, and is not so already."""
-        return bool(self.plan(task))
+        """It is not so already, and can be planned. No routine makes a task impossible."""
+        return not self.holds(task) and bool(self.first.plan(task) or self.plan(task))
 
     def holds(self, task: Goal) -> bool:
-        facts = self.planner.state(self._mind.facts)
-        return all((fact(one.name, *one.args) in facts) != one.negated for one in self.by_id(task))
+        return all((fact(p.name, *p.args) in self._facts) != p.negated for p in self.by_id(task))
 
     def after(self, task: Goal) -> Stage:
         if task not in self._later:
@@ -65,7 +67,13 @@ class Stage:
                 break
             mind.did(step)
             mind.see(home.sense())
-        return Stage(self.planner, home, mind)
+        later = Stage(self.planner, home, mind)
+        later.first = self.first
+        return later
+
+    @cached_property
+    def _facts(self) -> set[Literal]:
+        return self.planner.state(self._mind.facts)
 
     def _is_constant(self, name: str) -> bool:
         return any(name in members for members in self.planner.domain.sorts.values())
@@ -81,9 +89,13 @@ def explored() -> Stage:
     while True:
         facts = set(stage.belief.facts)
         rooms = [one.args for one in facts if one.name == "room"]
-        cupboards = [f.args for f in facts if f.name == "openable" and fact("fixture", *f.args) in facts]
+        cupboards = [
+            f.args for f in facts if f.name == "openable" and fact("fixture", *f.args) in facts
+        ]
         if not (left := sorted({args[0] for args in rooms + cupboards} - seen)):
-            return stage.after((fact("in_room", stage.belief.name(start.args[0])),))
+            stage = stage.after((fact("in_room", stage.belief.name(start.args[0])),))
+            stage.first = stage
+            return stage
         seen.add(left[0])
         stage = stage.after((fact("in_view", name := stage.belief.name(left[0])),))
         if (left[0],) in cupboards:

@@ -1,10 +1,11 @@
-"""The ways of guessing that `tutee bench routines` compares: Tutee's two, and the paper's B1 to B3."""
+"""What `tutee bench routines` compares: Tutee's two ways of guessing, and the paper's B1 to B3."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import reduce
 
 from pydantic import BaseModel
 
@@ -33,7 +34,11 @@ class Trial:
     history: tuple[Routine, ...]
     today: Routine
     at: int
-    before: Stage
+    start: Stage
+
+    @property
+    def before(self) -> Stage:
+        return reduce(Stage.after, self.today.tasks[: self.at], self.start)
 
     @property
     def current(self) -> Goal:
@@ -149,7 +154,7 @@ class Baselines:
         brief, said = f"History: {'; '.join(earlier[-SHOWN:])}\nNow: {current}{veto}", []
         try:
             for attempt in self._adviser.attempts(brief, judge):
-                said.append(attempt)  # noqa: PERF402 - What came before an error is kept.
+                said.append(attempt)
         except ModelError:
             self.errors += 1
         return said
@@ -176,7 +181,9 @@ class Baselines:
         prompt = load_prompt("baseline_plan", actions=", ".join(actions))
         text = f"Facts: {'; '.join(map(str, named))}\nGoal: {written(trial.coming)}"
         try:
-            steps = [step for one in self._model.ask(prompt, text, Plan).steps for step in read(one)]
+            steps = [
+                step for one in self._model.ask(prompt, text, Plan).steps for step in read(one)
+            ]
         except ModelError:
             self.errors += 1
             return False

@@ -112,7 +112,9 @@ def _routine(usual: float, pastimes: list[list[list[str]]], rng: random.Random) 
 
     tasks: list[Goal] = []
     while len(tasks) < TASKS:
-        choices = (pastimes[p][t] for p in loosely(len(pastimes)) for t in loosely(len(pastimes[p])))
+        choices = (
+            pastimes[p][t] for p in loosely(len(pastimes)) for t in loosely(len(pastimes[p]))
+        )
         tasks = [
             read(rng.choice(choice[1:] or choice) if rng.random() < _OTHERWISE else choice[0])
             for choice in choices
