@@ -175,6 +175,7 @@ actions:
       not holding(X): I am not holding the {X}
       not here(U): the {U} is in another room
       not at(U): the {U} is out of my reach
+    avoid: [person(U), item(X)]  # Twice, as a cupboard is the better place to leave something.
 
   open:
     parameters: {X: object}

@@ -62,6 +62,16 @@ def useful(domain: Domain, goal: Iterable[Literal]) -> list[Action]:
     return [action for name, action in domain.actions.items() if name in chosen]
 
 
+def hindrances(domain: Domain) -> set[tuple[str, str]]:
+    """Actions, with fluents that stop them on any object, as a full hand stops `pick`."""
+    return {
+        (name, part.name)
+        for name, action in domain.actions.items()
+        for part, *more in (obstacle.body for obstacle in action.impossible)
+        if not (more or part.negated) and set(part.args).isdisjoint(action.head.args)
+    }
+
+
 def coarsened(domain: Domain) -> Domain:
     """The description without its details, and without whatever is defined by them."""
     details = {n for n in domain.defined if supporting(domain, [n])[0].intersection(domain.details)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -77,6 +77,20 @@ class Legs:
             self._outlooks[key] = _summary(index, [plan.steps for plan in plans])
         return self._outlooks[key]
 
+    def sensible(self, targets: Collection[Target], state: State) -> Collection[Target]:
+        """While it has a use for what it holds, those that do not make it put that down."""
+        steps = [target for target in targets if not isinstance(target, int)]
+        hindered = {
+            step: fact[1:]
+            for fact in state
+            for step in steps
+            if (step[0], fact[0]) in self._problem.levels.hindrances
+        }
+        held = {one for objects in hindered.values() for one in objects}
+        if all(step in hindered or held.isdisjoint(step[1:]) for step in steps):
+            return targets
+        return [target for target in targets if target not in hindered]
+
     def take(self, target: Target, state: State) -> Leg | None:
         """The shortest way, with all details, to take a coarse step or to reach a goal."""
         named = self._needs[target] if isinstance(target, int) else self._mask(target[1:])
@@ -94,7 +108,8 @@ class Legs:
     def _coarse(self) -> Solver:
         problem, details = self._problem, self._coarse_domain.details
         rules = problem.levels.rules([g for g in self.goal if g.name not in details], coarse=True)
-        return Solver(rules, self._circle.facts, problem.watch, CHOICES, self._circle.reach.stuck)
+        facts = self._circle.facts | self._circle.solver.possible
+        return Solver(rules, facts, problem.watch, CHOICES, self._circle.reach.stuck)
 
     def _solve(self, target: Target, objects: int, state: State, limit: int) -> Answer | None:
         goal, last = ([self.goal[target]], None) if isinstance(target, int) else ([], target)

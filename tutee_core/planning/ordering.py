@@ -98,7 +98,8 @@ def _interleaved(legs: Legs, start: Draft, best: Draft | None, watch: Interrupt)
 
 
 def _advances(legs: Legs, draft: Draft, *outlooks: Outlook) -> Iterator[Draft]:
-    for target in dict.fromkeys(target for outlook in outlooks for target in outlook.targets):
+    targets = dict.fromkeys(target for outlook in outlooks for target in outlook.targets)
+    for target in legs.sensible(targets, draft.state):
         if (leg := legs.take(target, draft.state)) and (after := _after(legs, draft, leg)):
             yield after
 

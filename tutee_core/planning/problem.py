@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from tutee_core.clock import Interrupt
 from tutee_core.messages import Literal
-from tutee_core.planning.analysis import Ties, coarsened, lasting, useful
+from tutee_core.planning.analysis import Ties, coarsened, hindrances, lasting, useful
 from tutee_core.planning.domain import Domain
 from tutee_core.planning.encoding import Atom, Encoding
 from tutee_core.planning.helpers import Helpers
@@ -30,6 +30,7 @@ class Levels:
         self.coarse = Encoding(coarsened(domain), self.lasting)
         self.ties = Ties(domain, domain.actions.values())
         self.changes = Ties(domain, domain.actions.values(), effects=True)
+        self.hindrances = hindrances(self.coarse.domain) if domain.details else set()
         self._rules = lru_cache(128)(self._write)
 
     def rules(

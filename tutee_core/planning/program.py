@@ -38,7 +38,7 @@ class Program:
     def __init__(self, encoding: Encoding, *options: str) -> None:
         self._encoding, self._numbers = encoding, dict(encoding.constants)
         self._names = {number: name for name, number in self._numbers.items()}
-        self.control = clingo.Control(["--warn=none", *options])
+        self.control = clingo.Control(["--warn=none", f"--solve-limit={QUICK}", *options])
         self.control.enable_cleanup = False
         self.conflicts = 0
         """Met so far by the searches that were not quick."""
@@ -80,21 +80,23 @@ class Program:
             found.append((model.cost, str(model)))
 
         watch()
-        limits = self.control.configuration.solve
-        limits.solve_limit = QUICK  # type: ignore[union-attr]
         result = self.control.solve(assumptions, on_model=keep)
         if not result.exhausted and (not found or found[-1][0]):
-            limits.solve_limit = "umax" if patience is None else str(patience)  # type: ignore[union-attr]
+            self._limit("umax" if patience is None else str(patience))
             with self.control.solve(assumptions, on_model=keep, async_=True) as solving:
                 while not solving.wait(0.01):
                     watch()
             self.conflicts += int(self.control.statistics["solving"]["solvers"]["conflicts"])
+            self._limit(QUICK)
         least = min((cost for cost, _ in found), default=[])
         texts = dict.fromkeys(text for cost, text in found if cost == least)
         return [self._read(text, tuple(least)) for text in texts]
 
     def names(self, numbers: str) -> tuple[str, ...]:
         return tuple(map(self._names.__getitem__, numbers.split(","))) if numbers else ()
+
+    def _limit(self, conflicts: str) -> None:
+        self.control.configuration.solve.solve_limit = conflicts  # type: ignore[union-attr]
 
     def _read(self, text: str, cost: tuple[int, ...]) -> Answer:
         fluents, steps, breaches = [], [], []

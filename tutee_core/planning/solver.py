@@ -162,6 +162,11 @@ class Solver:
                 return []
             self.extend()
 
+    @property
+    def possible(self) -> Set[Atom]:
+        """The fluents that a state in a question may have."""
+        return self._initially.keys()
+
     def excludes(self, one: Literal, other: Literal) -> bool:
         """Whether no action, in any state, makes the first true and leaves the second so."""
         if not self.horizon:
