@@ -13,7 +13,7 @@ from tutee_nodes.base import TuteeNode
 from tutee_nodes.convert import from_ros, to_ros
 
 PACE, FIRST_PACE, PAUSE = 0.4, 1.0, 1.0
-"""Seconds that an action takes; that the first after a pause takes even when fast; and the pause."""
+"""Seconds: of an action; of the first after a pause, even when fast; and of such a pause."""
 
 
 class HouseNode(TuteeNode):

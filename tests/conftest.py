@@ -3,6 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
+from tests.homes import Flat
 from tests.stories import Table, scene
 from tutee_core.perception.labels import load_labeller
 from tutee_core.rig import CAREFREE
@@ -32,6 +33,15 @@ def table(labeller, tmp_path):
 
     with ExitStack() as stack:
         yield start
+
+
+@pytest.fixture
+def flat(tmp_path):
+    """`flat()` is a robot in the apartment. Each has the memory of those before it."""
+    with ExitStack() as stack:
+        yield lambda *more, **named: stack.enter_context(
+            closing(Flat(tmp_path / "home", *more, **named))
+        )
 
 
 @pytest.fixture

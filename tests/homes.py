@@ -1,40 +1,38 @@
-"""A small flat, as the facts that a robot which has seen all of it would believe."""
+"""A vocabulary for stories in the simulated apartment."""
 
-from tutee_core.messages import Literal, fact
-from tutee_core.planning.domain import load_domain
-from tutee_core.planning.planner import Planner
+from tests.stories import Reply
+from tutee_core.house.rig import HouseRig
+from tutee_core.worlds.edits import is_edit, parse_edit
+from tutee_core.worlds.home.layout import load_layout
+from tutee_core.worlds.home.simulator import Home
 
-HOME = Planner(load_domain("home"))
-
-
-def literals(text):
-    """Reads 'on cup table, not open door'."""
-    parts = [part.split() for part in text.split(",") if part.strip()]
-    return [
-        Literal(words[1], tuple(words[2:]), True) if words[0] == "not" else fact(*words)
-        for words in parts
-    ]
+MINUTE = 60 * 10**9
+MORNING = 1_767_250_000 * 10**9
 
 
-def flat(more="", less=""):
-    facts = literals("""
-        room kitchen, room hall, room study, in_room hall, person user, visits user study,
-        fixture counter, fixture fridge, fixture microwave, fixture sink, fixture table,
-        fixture desk, stands counter kitchen, stands fridge kitchen, stands microwave kitchen,
-        stands sink kitchen, stands table hall, stands desk study, stores counter, stores fridge,
-        stores table, stores desk, hollow fridge, openable fridge, chills fridge,
-        heats microwave, switchable microwave, washes sink, drains sink, supplies sink water,
-        item coffee, item book, item bowl, item apple, item knife, item milk_jug, item glass,
-        on coffee table, on book desk, on bowl counter, on apple fridge, on knife counter,
-        on milk_jug fridge, on glass counter, stores bowl, sliceable apple, blade knife,
-        vessel milk_jug, vessel glass, contains milk_jug milk, open study_door,
-    """)
-    facts += door("kitchen_door", "hall", "kitchen") + door("study_door", "hall", "study")
-    facts += literals(more)
-    return {*facts, *HOME.assume(facts)}.difference(literals(less))
+class Flat(HouseRig):
+    """Calm, unless the story disturbs it. Its clocks move only when told to."""
 
+    def __init__(self, folder, scene="", slips=0.0, day=0, **parameters):
+        layout = load_layout(str(scene))
+        layout.slips, layout.meddling = slips, 0.0
+        self.seconds, self.time_ns = 0.0, MORNING + day * 1440 * MINUTE
+        clocks = {"now": lambda: self.seconds, "wall": lambda: self.time_ns}
+        super().__init__(Home(layout), str(folder), **clocks, **parameters)
 
-def door(name, one, other):
-    return literals(
-        f"door {name}, openable {name}, joins {name} {one} {other}, joins {name} {other} {one}"
-    )
+    def user_says(self, line):
+        if is_edit(line):
+            return self.world.edit(parse_edit(line))
+        self.time_ns += 2 * MINUTE
+        return Reply(self.say(line))
+
+    def user_waits(self, seconds):
+        start, self.seconds = len(self.events), self.seconds + seconds
+        self.dialogue.tick()
+        return Reply(self.events[start:])
+
+    def place_of(self, name):
+        return self.world.entities[name].place
+
+    def is_(self, name, trait):
+        return trait in self.world.entities[name].traits

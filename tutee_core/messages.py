@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 TABLE = "table"
+YOU = "you"
+"""The noun of the user, in a world that shows people."""
 OWN_IDEA = "anticipation"
 """The source of an episode that nobody asked for."""
 GOES_ON = "goes_on"

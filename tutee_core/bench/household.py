@@ -15,7 +15,6 @@ from dataclasses import dataclass
 
 from tqdm import tqdm
 
-from tutee_core.errors import RequestError
 from tutee_core.house.rig import HouseRig
 from tutee_core.messages import Event, EventKind, Literal, Status, fact
 from tutee_core.planning.domain import load_domain
@@ -116,7 +115,7 @@ def _any_chore(home: Home, chance: random.Random) -> Chore:
 
 
 def _day(chance: random.Random, size: int) -> Iterator[tuple[bool, int, int]]:
-    """For each task: whether it was done and said to be, its actions, and how often it needed help."""
+    """For each task: whether it was done and said to be, its actions, and its calls for help."""
     home = new_home(chance)
     with tempfile.TemporaryDirectory() as folder, closing(HouseRig(home, folder)) as rig:
         for _ in range(size):
@@ -139,7 +138,7 @@ def _tamper(home: Home, item: Entity, chance: random.Random) -> None:
 
 
 def _see_through(rig: HouseRig, home: Home, task: Chore) -> int:
-    """The user answers questions, does what the robot says would help, and never takes a substitute."""
+    """The user answers, does what the robot says would help, and never takes a substitute."""
     events, helps = rig.say(task.text), 0
     for _ in range(MOST_LINES):
         said = " ".join(event.text for event in events if event.kind == EventKind.SAID)
@@ -166,7 +165,7 @@ def _help(rig: HouseRig, home: Home, task: Chore, said: str) -> None:
         home.edit(SimEdit("set", locked.id, value="unlocked"))
     place = home.entities.get(task.thing.place)
     if "cannot find" in said and place and place.sort == "fixture":
-        rig.say(f"the {_name(task.thing)} is in the {_name(place)}")
+        rig.say(f"I left the {_name(task.thing)} in the {_name(place)}")
 
 
 def _choice(rig: HouseRig, task: Chore) -> str:
@@ -176,28 +175,25 @@ def _choice(rig: HouseRig, task: Chore) -> str:
 
 
 def _joint_and_apart(chance: random.Random, size: int) -> Iterator[tuple[int, int]]:
-    """Plan lengths for a task and the right next one, with the whole home known, as in the paper."""
+    """Plan lengths for a task and the right next one, with all in sight, as in the paper."""
     home, planner = new_home(chance, 0, 0), Planner(load_domain("home"))
     facts = _explored(home)
     tasks = [chore(home, chance) for _ in range(size)]
     for first, second in zip(tasks[::2], tasks[1::2], strict=False):
         if first.thing is second.thing:
             continue
-        try:
-            apart, after = 0, facts
-            for task in (first, second):
-                for step in planner.plan(task.goal, after, str):
-                    apart, after = apart + 1, planner.predict(step, after)
-        except RequestError:
-            continue
+        apart, after = 0, facts
+        for task in (first, second):
+            for step in planner.plan(task.goal, after, str):
+                apart, after = apart + 1, planner.predict(step, after)
         yield len(planner.plan((*first.goal, *second.goal), facts, str)), apart
         facts = after
 
 
 def _explored(home: Home) -> list[Literal]:
-    """What a robot believes once it has been told to look everywhere."""
+    """What a robot believes after a search for something that is not there."""
     with tempfile.TemporaryDirectory() as folder, closing(HouseRig(home, folder)) as rig:
-        rig.say("find a zeppelin")
+        rig.say("bring me the umbrella")
         return list(rig.decision.belief.facts)
 
 

@@ -31,6 +31,7 @@ from tutee_core.dialogue.subgoals import Subgoals
 from tutee_core.dialogue.substitutes import substitutes
 from tutee_core.errors import RequestError, failure
 from tutee_core.language.intents import Frame, Phrase
+from tutee_core.language.phrases import is_person
 from tutee_core.messages import Belief, Code, Literal
 from tutee_core.settings import DialogueSettings
 
@@ -222,7 +223,7 @@ class Requests:
             self._setting.sees_all and self._senses.references(belief).named(phrase)
         ):
             return SetbackError(error.outcome)
-        advice: list[Reply] = [reply("tell_me_where")]
+        advice: list[Reply] = [reply("tell_me_where")] * (not is_person(phrase))
         if self._setting.sees_all:
             answer = known.whereabouts(phrase.noun, phrase.adjectives)
             advice = [reply("whereabouts", answer=answer)] * bool(answer)

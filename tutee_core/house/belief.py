@@ -108,6 +108,8 @@ class Mind:
     def _unexpected(self, surprises: Iterable[Literal]) -> str:
         for one in surprises:
             text = self._domain.tell(opposite(one), self.name)
+            if one.name == "on" and fact("hollow", one.args[1]) in self.facts:
+                text = text.replace(" on the ", " in the ")
             for verb in (" is ", " are "):
                 if verb in text:
                     return f"{text[0].upper()}{text[1:].replace(verb, f'{verb}no longer ', 1)}. "

@@ -100,6 +100,7 @@ class Resolver:
             found += [
                 thing for thing in anywhere if thing not in found
             ]  # The place was only a hint.
+        self._look_for_better(phrase, found)
         if not found:
             raise NotFoundError(
                 f"I have found {wording.missing(phrase).replace('any', 'no', 1)}", said
@@ -108,6 +109,19 @@ class Resolver:
             ready = references.that_are(quality, found)
             found = ready if len(ready) >= count else found
         return found
+
+    def _look_for_better(self, phrase: Phrase, found: list[Thing]) -> None:
+        """ "The bedside lamp" may be in a room that it has not been in yet."""
+        state, words = self.state, [w for w in phrase.adjectives if w not in self.domain.qualities]
+        furniture = state.all("fixture")
+        if not words or not all(t in furniture and t.colour not in words for t in found):
+            return
+        name = " ".join([*words, phrase.noun])
+        condition = (fact("fixture", _SOUGHT), fact("is", _SOUGHT, name))
+        visited = {state.room_of(thing.id) for thing in furniture}
+        unseen = any(room.id not in visited for room in state.all("room"))
+        if unseen and not self.references.places(phrase) and condition not in self.request.searched:
+            raise SearchError(condition, f"look for the {name}")
 
     def _gone(self, phrase: Phrase, said: Phrase) -> NotFoundError | None:
         """A task may already have searched the house for one that it knew."""

@@ -17,6 +17,8 @@ STALE = 0.03
 """What is left of a place's odds when it was not there at an earlier look."""
 UNSEEN_ROOM = 4
 """A room that was never entered has about so many places in plain view."""
+ROUNDS = 3
+"""Of the rooms for a person, who may walk into one that the robot has just left."""
 
 
 class Search:
@@ -38,6 +40,7 @@ class Search:
             or any(map(house.places.is_furniture, sought))
             or bool(sorts & {"fixture", "person"})
         )
+        self._rounds = ROUNDS if people or "person" in sorts else 1
         self._moves = bool(domain.events)
         self.wanted = _wording(self._lost, self._words, sorts)
 
@@ -64,7 +67,11 @@ class Search:
     def next_place(self) -> str:
         """Empty when there is nowhere left to look."""
         state = self._house.state
-        if not (left := self._left(state)):
+        if not (left := self._left(state)) and self._rounds > 1:
+            self._rounds, self._since = self._rounds - 1, self._mind.tick
+            self._tried.clear()
+            left = self._left(state)
+        if not left:
             return ""
         left = [place for place in left if self._is_hinted(place.id, state)] or left
         odds = {place.id: self._chance(place, state) for place in left}

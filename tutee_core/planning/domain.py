@@ -13,7 +13,8 @@ from pydantic import StringConstraints
 
 from tutee_core.errors import suggest
 from tutee_core.files import Document, Location, Section, Versioned
-from tutee_core.messages import LOOK, Literal
+from tutee_core.knowledge.names import be
+from tutee_core.messages import LOOK, YOU, Literal
 from tutee_core.paths import shipped_or_file
 
 EQUAL = "="
@@ -28,8 +29,6 @@ Naming = Callable[[str], str]
 _TERM = r"[A-Za-z][A-Za-z0-9_]*"
 _ATOM = re.compile(rf"(not\s+)?([a-z][a-z0-9_]*)(?:\(\s*({_TERM}(?:\s*,\s*{_TERM})*)\s*\))?")
 _COMPARISON = re.compile(rf"({_TERM})\s*(!?=)\s*({_TERM})")
-_THE_YOU = re.compile(r"\bthe you\b( is\b| has\b|)")
-_AGREEING = {" is": " are", " has": " have", "": ""}
 
 
 class ActionText(Section):
@@ -130,8 +129,13 @@ def bind(literal: Literal, values: Mapping[str, str]) -> Literal:
 
 def fill(text: str, values: dict[str, str], name: Naming) -> str:
     """Put names in a template's gaps. `values` maps variables to what they stand for."""
-    filled = text.format_map({variable[1:]: name(value) for variable, value in values.items()})
-    return _THE_YOU.sub(lambda found: f"you{_AGREEING[found[1]]}", filled)
+    names = {variable[1:]: name(value) for variable, value in values.items()}
+    for gap in (gap for gap, one in names.items() if one == YOU or be(one) == "are"):
+        text = text.replace(f"{{{gap}}} is", f"{{{gap}}} are").replace(
+            f"{{{gap}}} has", f"{{{gap}}} have"
+        )
+        text = text.replace(f"the {{{gap}}}", YOU) if names[gap] == YOU else text
+    return text.format_map(names)
 
 
 class Domain:

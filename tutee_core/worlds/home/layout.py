@@ -11,11 +11,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from tutee_core.errors import suggest
 from tutee_core.files import Document, Location, Section, Versioned
+from tutee_core.messages import YOU
 from tutee_core.paths import config_dir, shipped_or_file
 from tutee_core.vocabulary import load_vocabulary
 
 MAX_THINGS = 1000
-PERSON = "you"
+PERSON = YOU
 TRAITS = frozenset(
     "surface container openable switchable heats chills washes drains tap brews vessel blade"
     " sliceable fragile open locked on faulty hot cold dirty sliced broken full".split()
