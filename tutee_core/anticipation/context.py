@@ -36,7 +36,7 @@ class Context:
         lines = {
             "Time": ["{:02}:{:02}".format(*hour)],
             "Done": [written(task) for task in recent if task != current][-LISTED:],
-            "Things": list(self._states(likely or [current]))[: 2 * LISTED],
+            "Things": list(self._states(likely or [current]))[:LISTED],
             "Outcome": self._outcome(current)[:LISTED],
             "Ruled out": [written(task) for task in refused[-LISTED:]],
             "Usually next": list(self._counted(likely)),
@@ -55,11 +55,12 @@ class Context:
         """Of the things that are most like those in the tasks, as they will be."""
         keys = [name for task in tasks for name in names(task)]
         alike = {
-            thing: max((likeness(key, thing.noun) for key in keys), default=0.0)
+            thing: max((likeness(key, thing.name) for key in keys), default=0.0)
             for thing in self.belief.things
             if thing.name != USER
         }
-        facts = sorted(fact for fact in self.after if fact.name in self.domain.fluents)
+        telling = self.domain.fluents.keys() - {law.head.name for law in self.domain.defaults}
+        facts = sorted(fact for fact in self.after if fact.name in telling)
         asked = [part for task in tasks for part in task if len(part.args) == 1]
         for thing in sorted((t for t in alike if alike[t] >= RELATED), key=lambda t: -alike[t]):
             true = [self._named(fact) for fact in facts if fact.args[:1] == (thing.id,)]
@@ -69,8 +70,9 @@ class Context:
 
     def _outcome(self, current: Goal) -> list[str]:
         """What the current task changes, with its own things first."""
+        telling = self.domain.fluents.keys() - self.domain.details
         before, after = (
-            {self._named(fact) for fact in facts if fact.name in self.domain.fluents}
+            {self._named(fact) for fact in facts if fact.name in telling}
             for facts in (self.belief.facts, self.after)
         )
         changes = [

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from statistics import fmean
 
+from tutee_core.anticipation.evidence import DAY
+from tutee_core.anticipation.goals import Goal
 from tutee_core.bench.routines_home import Stage, explored
 from tutee_core.bench.routines_methods import Baselines, Trial, tutee
 from tutee_core.bench.routines_users import SEQUENCES, TASKS, Routine, noisy, users
@@ -16,6 +20,7 @@ from tutee_core.llm.settings import ModelSettings
 from tutee_core.vocabulary import load_vocabulary
 
 BLOCK, REPLACED, SAMPLE, PATIENCE = 5, (0, 1, 2, 3, 5, 10), 10, 300.0
+LIFELONG = 5000
 User = Sequence[Routine]
 Scores = list[dict[str, float]]
 
@@ -30,6 +35,7 @@ def measure(robot: str, seed: int, count: int = SAMPLE) -> dict[str, float]:
         means = _means(name, [tutee(trial, words) for trial in trials])
         brief = name.startswith("changed")
         figures |= {key: one for key, one in means.items() if not brief or "first_try" in key}
+    figures["ceiling"] = round(fmean(ceiling(user) for user in users(seed, LIFELONG)), 3)
     return figures | (compared(found, model, count, rng) if model else {})
 
 
@@ -38,11 +44,12 @@ def experiments(people: Sequence[User], start: Stage, rng: random.Random) -> dic
         for today in days:
             yield from (Trial(tuple(history), today, at, start) for at in range(TASKS - 1))
 
-    found: dict[str, list[Trial]] = {"clean": [], "noisy": []}
+    found: dict[str, list[Trial]] = {"clean": [], "long": [], "noisy": []}
     for user, other in zip(people, [*people[1:], people[0]], strict=True):
         for at in range(0, SEQUENCES, BLOCK):
             block, rest = user[at : at + BLOCK], [*user[:at], *user[at + BLOCK :]]
             found["clean"] += trials(block, rest)
+            found["long"] += trials(rest, block)
             found["noisy"] += trials(noisy(rest, rng), block)
         kept = SEQUENCES - BLOCK
         for replaced in REPLACED:
@@ -51,10 +58,31 @@ def experiments(people: Sequence[User], start: Stage, rng: random.Random) -> dic
     return found
 
 
+def ceiling(user: User) -> float:
+    """About the best that a first try can be: a table made from thousands more of the sequences."""
+
+    def settings(routine: Routine, at: int) -> list[Hashable]:
+        hour, done = routine.minutes[0] < DAY / 2, routine.tasks[: at + 1]
+        return [(hour, done[-1], frozenset(done)), (hour, done[-2:]), (hour, done[-1])]
+
+    table: dict[Hashable, Counter[Goal]] = defaultdict(Counter)
+    for routine, at in product(user[SEQUENCES:], range(TASKS - 1)):
+        for setting in settings(routine, at):
+            table[setting][routine.tasks[at + 1]] += 1
+    right = []
+    for routine, at in product(user[:SEQUENCES], range(TASKS - 1)):
+        known = [table[one] for one in settings(routine, at) if table[one].total() >= BLOCK]
+        left = [
+            t for one in known for t, _ in one.most_common() if t not in routine.tasks[: at + 1]
+        ]
+        right.append(left[:1] == [routine.tasks[at + 1]])
+    return fmean(right)
+
+
 def compared(
     found: dict[str, list[Trial]], model: LanguageModel, count: int, rng: random.Random
 ) -> dict[str, float]:
-    """Every method on the same sample."""
+    """Every method on the same sample, which a larger `count` only extends."""
     words, figures = load_vocabulary("home"), dict[str, float]()
     changed = [trial for replaced in REPLACED[1:] for trial in found[f"changed_{replaced}"]]
     baselines = Baselines(model, changed[0].start, words)
@@ -70,7 +98,7 @@ def compared(
         ("noisy", found["noisy"]),
         ("changed", changed),
     ):
-        sample = rng.sample(trials, min(count, len(trials)))
+        sample = rng.sample(trials, len(trials))[:count]
         print(f"{name}: {len(sample)} predictions with the language model", file=sys.stderr)
         # Trial by trial, the server has most of a baseline's prompt from the one before.
         scores = [{key: method(trial) for key, method in methods.items()} for trial in sample]

@@ -21,7 +21,7 @@ from tutee_core.llm.prompts import load_prompt
 from tutee_core.messages import OWN_IDEA, Code, Episode, Note, NoteKind, Outcome, Status
 from tutee_core.vocabulary import Vocabulary
 
-SHOWN = 40
+SHOWN = 30
 """How many of the latest tasks a baseline's prompt lists."""
 _FIRST_DAY = datetime(2030, 1, 7)
 _VETO = Outcome(Status.REFUSED, Code.VETOED)

@@ -88,11 +88,11 @@ class Routine:
     minutes: tuple[float, ...]
 
 
-def users(seed: int) -> list[list[Routine]]:
-    return [_user(random.Random(f"{seed} {number}")) for number in range(USERS)]
+def users(seed: int, count: int = SEQUENCES) -> list[list[Routine]]:
+    return [_user(random.Random(f"{seed} {number}"), count) for number in range(USERS)]
 
 
-def _user(rng: random.Random) -> list[Routine]:
+def _user(rng: random.Random, count: int) -> list[Routine]:
     """Mornings and evenings in turn. All draw on the same tasks, each in an order of their own."""
 
     def parts(text: str, mark: str) -> list[str]:
@@ -103,7 +103,7 @@ def _user(rng: random.Random) -> list[Routine]:
         for hour, pastimes in _PASTIMES.items()
         for order in [rng.sample(pastimes, len(pastimes))]
     ]
-    return [_routine(*habits[number % len(habits)], rng) for number in range(SEQUENCES)]
+    return [_routine(*habits[number % len(habits)], rng) for number in range(count)]
 
 
 def _routine(usual: float, pastimes: list[list[list[str]]], rng: random.Random) -> Routine:
