@@ -122,7 +122,8 @@ def _tidy(problem: Problem, steps: Steps) -> bool:
     for step in steps:
         action = domain.actions[step[0]]
         values = dict(zip(action.head.args, step[1:], strict=True))
-        made += [atom_of(bind(law.head, values)) for law in action.causes if not law.head.negated]
+        effects = [bind(law.head, values) for law in action.causes if not law.head.negated]
+        made += map(atom_of, [one for one in effects if one in problem.goal] or effects)
     repeats = len(set(made)) < len(made) or not problem.scene.facts.isdisjoint(made)
     return not steps or not (domain.details or repeats)
 
