@@ -94,6 +94,7 @@ def test_a_home_of_many_rooms_is_crossed_twice():
         ("hot apple", "works microwave", "the microwave does not work"),
         ("hot apple, cold apple", "", "no way"),
         ("on book table, on book counter", "", "no way"),
+        ("cold knife, at user, hot book, in_room kitchen", "", "no way"),
         ("holding book", "on book desk", "no way"),
     ],
 )

@@ -8,10 +8,13 @@ from typing import NamedTuple
 from tutee_core.clock import Interrupt
 from tutee_core.planning.encoding import Atom
 from tutee_core.planning.legs import Leg, Legs, Outlook, State
+from tutee_core.planning.problem import Problem
 
 EFFORT = 1200
 """Partial plans kept at each depth, times the number of goals squared."""
 NARROWEST = 4
+SETBACK = 10
+"""The coarse steps that it goes on for without coming any nearer to the goal."""
 STEP_COST = 2.0
 """A guess at the steps that refine a coarse one, until there is a plan to measure that on."""
 
@@ -33,11 +36,14 @@ class Draft(NamedTuple):
         return sum(outlook.length for outlook in self.outlooks)
 
 
-def ordered(legs: Legs, watch: Interrupt) -> Draft | None:
+def ordered(legs: Legs, problem: Problem) -> Draft | None:
     """The best plan that it finds. That which keeps to the goals' own order wins a tie."""
-    if (start := _after(legs, Draft((), 0, legs.start, ()), Leg((), 0, legs.start))) is None:
+    start = _after(legs, Draft((), 0, legs.start, ()), Leg((), 0, legs.start))
+    if start is None or not start.left:
+        return start
+    if (first := _one_by_one(legs, start)) is None and problem.contradictory:
         return None
-    return _interleaved(legs, start, _one_by_one(legs, start), watch) if start.left else start
+    return _interleaved(legs, start, first, problem.watch)
 
 
 def _one_by_one(legs: Legs, start: Draft) -> Draft | None:
@@ -76,7 +82,8 @@ def _interleaved(legs: Legs, start: Draft, best: Draft | None, watch: Interrupt)
     width = max(NARROWEST, EFFORT // len(legs.goal) ** 2)
     weight = len(best.steps) / start.left if best else STEP_COST
     layer, costs = [start], {start.state: start.cost}
-    for _ in range(3 * start.left + 2 * len(legs.goal)):
+    nearest, stalled = start.left, 0
+    while layer and stalled < SETBACK:
         found: dict[State, Draft] = {}
         for draft in layer:
             watch()
@@ -94,6 +101,8 @@ def _interleaved(legs: Legs, start: Draft, best: Draft | None, watch: Interrupt)
                     best = after
         ranked = sorted(found.values(), key=lambda d: (len(d.steps) + weight * d.left, d.avoided))
         layer = ranked[:width]
+        left = min((draft.left for draft in layer), default=0)
+        nearest, stalled = (left, 0) if left < nearest else (nearest, stalled + 1)
     return best
 
 

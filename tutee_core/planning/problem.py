@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from tutee_core.clock import Interrupt
 from tutee_core.messages import Literal
 from tutee_core.planning.analysis import Ties, coarsened, hindrances, lasting, useful
+from tutee_core.planning.conflicts import contradictory
 from tutee_core.planning.domain import Domain
 from tutee_core.planning.encoding import Atom, Encoding
 from tutee_core.planning.helpers import Helpers
@@ -61,6 +63,17 @@ class Problem:
                 self._circles.append(self._wider(count) if count else self._narrowest())
             if not index or self._circles[index].objects != self._circles[index - 1].objects:
                 yield self._circles[index]
+
+    @cached_property
+    def wide(self) -> Circle:
+        """The second circle, or the first if that has every kind of object."""
+        return list(islice(self.circles(), 2))[-1]
+
+    @cached_property
+    def contradictory(self) -> bool:
+        return len(self.goal) > 1 and contradictory(
+            self.rules, self.wide.facts, self.goal, self.watch
+        )
 
     def _narrowest(self) -> Circle:
         needs = [self._helpers.needed(one, self.levels.rules([one]).actions) for one in self.goal]

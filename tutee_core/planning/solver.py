@@ -11,6 +11,8 @@ from tutee_core.planning.domain import Action, Law, variables
 from tutee_core.planning.encoding import Atom, Encoding, atom_of, rule
 from tutee_core.planning.program import Answer, Program
 
+Claim = tuple[str, bool]
+"""An atom, and whether it is true."""
 _STEP = """
 % At most one action a step. A plan that needs fewer steps waits at the start.
 { do(A, t) : action(A) } 1.
@@ -114,8 +116,9 @@ class Solver:
         watch: Interrupt,
         answers: int = 1,
         barred: Collection[Atom] = (),
+        more: Sequence[str] = (),
     ) -> None:
-        """It looks for `answers` equally good plans, and does without the `barred` actions."""
+        """It looks for `answers` equally good plans, without `barred` actions, by `more` rules."""
         encoding, self._watch = rules.encoding, watch
         many = ("--opt-mode=optN", f"--models={answers}") if answers > 1 else ()
         self._program = program = Program(encoding, "--opt-strategy=usc", *many)
@@ -127,6 +130,7 @@ class Solver:
             *(f"could({program.term(fact)})." for fact in sorted(self.start)),
             *(f"barred({program.term(action)})." for action in sorted(barred)),
             rules.text,
+            *more,
         )
         self._initially = dict(self._choices())
         self._numbers: dict[str, int] = {}
@@ -167,30 +171,29 @@ class Solver:
         """The fluents that a state in a question may have."""
         return self._initially.keys()
 
-    def excludes(self, one: Literal, other: Literal) -> bool:
-        """Whether no action, in any state, makes the first true and leaves the second so."""
-        if not self.horizon:
-            self.extend()
-        before = self._number(self._program.holds(atom_of(one), self.horizon - 1))
-        if not (ending := self._ending((one, other), None)) or (one.negated and not before):
-            return True
-        changes = [before if one.negated else -before, -self._number("absurd")]
-        return not self._program.solve([*ending, *filter(None, changes)], self._watch)
+    def claims(self, literals: Sequence[Literal], time: int) -> list[Claim]:
+        return [(self._program.holds(atom_of(one), time), not one.negated) for one in literals]
+
+    def allows(self, *claims: Claim) -> bool:
+        """Whether they are true of some steps from some state."""
+        numbers = self._assumed(claims)
+        return numbers is not None and bool(self._program.solve(numbers, self._watch))
 
     def extend(self) -> None:
         self._watch()
         self.horizon += 1
         self._program.ground(("step", self.horizon), ("state", self.horizon))
 
-    def _ending(self, goal: Sequence[Literal], last: Atom | None) -> list[int]:
-        """The assumptions that say how a plan ends. Empty if none can."""
-        program, end = self._program, self.horizon
-        wanted = [(program.holds(atom_of(part), end), not part.negated) for part in goal]
-        wanted += [(f"do({program.term(last)},{end})", True)] if last else []
-        wanted += [(f"last({time})", time == end) for time in range(end + 1)]
-        numbers = [(self._number(text), true) for text, true in wanted]
+    def _ending(self, goal: Sequence[Literal], last: Atom | None) -> list[int] | None:
+        claims, end = self.claims(goal, self.horizon), self.horizon
+        claims += [(f"do({self._program.term(last)},{end})", True)] if last else []
+        return self._assumed([*claims, *((f"last({t})", t == end) for t in range(end + 1))])
+
+    def _assumed(self, claims: Sequence[Claim]) -> list[int] | None:
+        """None if one of them cannot be so."""
+        numbers = [(self._number(text), true) for text, true in claims]
         if any(true and not number for number, true in numbers):
-            return []
+            return None
         return [number if true else -number for number, true in numbers if number]
 
     def _number(self, text: str) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from tutee_core.messages import Literal
 from tutee_core.planning.domain import EQUAL, bind
@@ -21,7 +20,7 @@ GLANCE = 4
 """The steps that it searches before it asks whether the goal can be reached at all."""
 TASK = 2
 """The most literals in a task that a joint plan is compared with."""
-PATIENCE = 30_000
+PATIENCE = 15_000
 """The solver's conflicts, after which a thorough search gives up."""
 Steps = Sequence[Atom]
 
@@ -69,7 +68,7 @@ def _search(problem: Problem, modest: bool) -> Steps | None:
         if not circle.reach.lost and searched < 2:
             if (steps := _quickly(circle)) is not None or modest:
                 return steps
-            if _contradictory(problem):
+            if problem.contradictory:
                 return None
             if (steps := _thoroughly(circle)) is not None:
                 return steps
@@ -86,7 +85,7 @@ def _quickly(circle: Circle) -> Steps | None:
         steps = _in_order(circle, keep=False)
         if steps is not None and _tidy(problem, steps):
             return steps
-    draft = ordered(Legs(circle), problem.watch)
+    draft = ordered(Legs(circle), problem)
     return draft and draft.steps
 
 
@@ -128,32 +127,22 @@ def _tidy(problem: Problem, steps: Steps) -> bool:
     return not steps or not (domain.details or repeats)
 
 
-def _contradictory(problem: Problem) -> bool:
-    """Whether two of the goal's literals are not both true, and no action ever makes them so."""
-    if len(problem.goal) == 1:
-        return False
-    circle = list(problem.circles())[:2][-1]
-    solver = Solver(problem.rules, circle.facts, problem.watch)
-    pairs = [p for p in combinations(problem.goal, 2) if not solver.shortest(p, solver.start, 0)]
-    return any(solver.excludes(one, other) and solver.excludes(other, one) for one, other in pairs)
-
-
 def excuse(problem: Problem) -> Breach | None:
     """The lasting condition that the shortest would-be plan breaks.
 
     What could be otherwise, such as a lock, comes before what could not, such as a missing switch.
     """
     circles, levels = list(problem.circles()), problem.levels
-    narrow, wide = circles[0], circles[:2][-1]
-    if not (lost := circles[-1].reach.lost[:1]) and _contradictory(problem):
+    if not (lost := circles[-1].reach.lost[:1]) and problem.contradictory:
         return None
     goal, statics = lost or problem.goal, {EQUAL, *levels.fine.statics}
-    for circle, waived in ((wide, levels.lasting), (narrow, statics), (wide, statics)):
+    tries = (problem.wide, levels.lasting), (circles[0], statics), (problem.wide, statics)
+    limit, patience = (MAX_STEPS, PATIENCE) if lost else (MAX_STEPS // 2, PATIENCE // 10)
+    for circle, waived in tries if lost else tries[:2]:
         rules = levels.rules(goal, waived)
         if waived and not reach(rules, circle.facts, goal, problem.watch).lost:
             solver = Solver(rules, circle.facts, problem.watch)
-            limit = MAX_STEPS if lost else MAX_STEPS // 2
-            found = solver.shortest(goal, solver.start, limit, patience=PATIENCE)
+            found = solver.shortest(goal, solver.start, limit, patience=patience)
             if found and found[0].breaches:
                 return found[0].breaches[0]
     return None
