@@ -1,6 +1,6 @@
 import pytest
 
-from tests.homes import HOME, flat, literals
+from tests.flats import HOME, flat, literals
 from tutee_core.messages import fact
 from tutee_core.planning.diagnosis import Diagnosis, Moment, diagnose
 
@@ -82,3 +82,8 @@ def test_a_prediction_keeps_facts_that_the_description_does_not_know():
     before = flat("at table, is coffee drink")
     after = set(HOME.predict(fact("pick", "coffee"), before))
     assert after ^ before == set(literals("holding coffee, on coffee table"))
+
+
+def test_what_vanishes_from_the_hand_and_turns_up_took_two_events():
+    seen = saw("not holding coffee, on coffee desk", after="pick coffee")
+    assert explained(seen, more="at table") == "taken(coffee), moved(coffee, desk)"

@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 
 import pytest
 
-from tests.homes import HOME, door, flat, literals
+from tests.flats import HOME, door, flat, literals
 from tests.test_planning import PLANNER, blocks
 from tutee_core.bench import planner_rival
 from tutee_core.bench.planner import race

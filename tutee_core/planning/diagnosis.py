@@ -129,7 +129,7 @@ def _groups(reach: Sequence[set[str]]) -> list[tuple[set[int], set[str]]]:
 
 def _defaults(program: Program, doubted: Set[Atom]) -> Iterator[str]:
     for fact in sorted(doubted):
-        exception = f"exception({program.term(fact, 'f_')})"
+        exception = f"exception({program.term(fact, '_f_')})"
         yield f"{{ {exception} }}. {program.holds(fact)} :- not {exception}."
     yield "#show F : exception(F). :~ exception(F). [1@5, F]"
 

@@ -1,13 +1,14 @@
 """Compiles an action description to ASP.
 
 `s_f(..)` is a static, `h_f(.., t)` a fluent that holds at step t, `e_f(.., t)` one that is ended
-then, and `do(A, t)` the action that leads to step t. Objects are numbered, so that no name can be
-read as code.
+then, and `do(A, t)` the action that leads to step t. A fluent is shown as `_f_f(..)`. Objects are
+numbered, so that no name can be read as code.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 
 from tutee_core.messages import Literal
 from tutee_core.planning.domain import EQUAL, Action, Body, Domain, Law, is_variable, variables
@@ -20,6 +21,7 @@ def atom_of(literal: Literal) -> Atom:
     return (literal.name, *literal.args)
 
 
+@lru_cache(8192)
 def literal_of(atom: Atom) -> Literal:
     return Literal(atom[0], atom[1:])
 
@@ -124,7 +126,7 @@ class Encoding:
     def shown(self, names: Iterable[str], time: str, *when: str) -> Iterator[str]:
         for fluent in map(self.pattern, names):
             conditions = ", ".join((self.condition(fluent, time), *when))
-            yield f"#show {self.term(fluent, 'f_')} : {conditions}."
+            yield f"#show {self.term(fluent, '_f_')} : {conditions}."
 
     def _argument(self, text: str) -> str:
         return text[1:] if is_variable(text) else self.constants[text]

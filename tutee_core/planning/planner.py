@@ -124,7 +124,7 @@ class Planner:
         lines = ["#program state(t).", *map(encoding.law, laws)]
         for law in (law for law in defaults if not law.head.negated):
             body = [*encoding.body(law.body, "t", law.head), *encoding.typed(law.head)]
-            lines.append(rule(f"assumed({encoding.term(law.head, 'f_')})", body))
+            lines.append(rule(f"assumed({encoding.term(law.head, '_f_')})", body))
         return "\n".join((*lines, "#show F : assumed(F)."))
 
     def _take(self, step: Literal, facts: Facts) -> Effect:

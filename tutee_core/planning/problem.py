@@ -11,7 +11,7 @@ from tutee_core.messages import Literal
 from tutee_core.planning.analysis import Ties, coarsened, hindrances, lasting, useful
 from tutee_core.planning.conflicts import contradictory
 from tutee_core.planning.domain import Domain
-from tutee_core.planning.encoding import Atom, Encoding
+from tutee_core.planning.encoding import Atom, Encoding, atom_of
 from tutee_core.planning.helpers import Helpers
 from tutee_core.planning.reach import Reach, reach
 from tutee_core.planning.scene import Scene
@@ -52,9 +52,19 @@ class Problem:
         self, levels: Levels, scene: Scene, goal: Sequence[Literal], watch: Interrupt
     ) -> None:
         self.levels, self.scene, self.watch = levels, scene, watch
-        self.goal, self.rules = tuple(dict.fromkeys(goal)), levels.rules(goal)
+        self.asked, self.goal = tuple(goal), tuple(dict.fromkeys(goal))
+        self.rules = levels.rules(goal)
         self._helpers = Helpers(levels.fine, scene, levels.ties)
         self._circles: list[Circle] = []
+
+    def plainly_met(self) -> bool:
+        """Whether the facts themselves show that the goal holds."""
+        derived = {law.head.name for law in self.rules.laws if not law.head.negated}
+        derived.update(self.levels.fine.domain.defined)
+        return all(
+            one.name not in derived and self.scene.holds(atom_of(one)) != one.negated
+            for one in self.goal
+        )
 
     def circles(self) -> Iterator[Circle]:
         """The narrowest first."""

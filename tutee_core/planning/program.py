@@ -13,9 +13,9 @@ from tutee_core.planning.encoding import Atom, Encoding
 
 QUICK = "1000"
 """The conflicts that a search may meet before it moves to a thread, where it can be stopped."""
-_FLUENT = re.compile(r"f_(\w+)(?:\(([\d,]*)\))?")
-_STEP = re.compile(r"do\((\w+)(?:\(([\d,]*)\))?,(\d+)\)")
-_BROKEN = re.compile(r"broken\((\w+)(?:\([\d,]*\))?,(\d+),values(?:\(([\d,]*)\))?,(\d+)\)")
+_FLUENT = re.compile(r"(?<=[(,])_f_(\w+)(?:\(([\d,]*)\))?")
+_STEP = re.compile(r"(?<=[(,])do\((\w+)(?:\(([\d,]*)\))?,(\d+)\)")
+_BROKEN = re.compile(r"(?<=[(,])broken\((\w+)(?:\([\d,]*\))?,(\d+),values(?:\(([\d,]*)\))?,(\d+)\)")
 
 
 class Breach(NamedTuple):
@@ -77,7 +77,8 @@ class Program:
         found: list[tuple[list[int], str]] = []
 
         def keep(model: clingo.Model) -> None:
-            found.append((model.cost, str(model)))
+            # As one term, which is turned to text much faster than its parts.
+            found.append((model.cost, str(clingo.Tuple_(model.symbols(shown=True)))))
 
         watch()
         result = self.control.solve(assumptions, on_model=keep)
@@ -99,15 +100,10 @@ class Program:
         self.control.configuration.solve.solve_limit = conflicts  # type: ignore[union-attr]
 
     def _read(self, text: str, cost: tuple[int, ...]) -> Answer:
-        fluents, steps, breaches = [], [], []
-        for word in text.split():
-            if found := _FLUENT.match(word):
-                fluents.append((found[1], *self.names(found[2])))
-            elif found := _STEP.match(word):
-                steps.append((int(found[3]), (found[1], *self.names(found[2]))))
-            elif found := _BROKEN.match(word):
-                breaches.append(
-                    Breach(int(found[4]), int(found[2]), found[1], self.names(found[3]))
-                )
-        ordered = tuple(step for _, step in sorted(steps))
-        return Answer(frozenset(fluents), ordered, tuple(sorted(breaches)), cost)
+        fluents = frozenset((name, *self.names(args)) for name, args in _FLUENT.findall(text))
+        steps = sorted((int(t), (name, *self.names(args))) for name, args, t in _STEP.findall(text))
+        breaches = sorted(
+            Breach(int(time), int(index), action, self.names(values))
+            for action, index, values, time in _BROKEN.findall(text)
+        )
+        return Answer(fluents, tuple(step for _, step in steps), tuple(breaches), cost)

@@ -27,7 +27,7 @@ def reach(rules: Rules, facts: Set[Atom], goal: Sequence[Literal], watch: Interr
     program = Program(rules.encoding, "--heuristic=Domain")
     given = [f"{program.term(f, 'i_')}." for f in sorted(facts) if f[0] in rules.fluents]
     lost = (
-        f"#show f_lost({program.number(str(index))}) : "
+        f"#show _f_lost({program.number(str(index))}) : "
         + (
             f"{program.holds(atom_of(part), int(MUST))}."
             if part.negated

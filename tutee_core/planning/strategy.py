@@ -32,16 +32,17 @@ class Strategy:
 
     def plan(self, problem: Problem, before: Steps = ()) -> Steps | None:
         """`before` are the steps that led to the problem's scene."""
-        if not problem.goal:
+        if problem.plainly_met():
             return ()
         found = [*self._in_turn(problem, before)]
-        if not (found and _tidy(problem, min(found, key=len))):
-            found += [steps for steps in [_search(problem, bool(found))] if steps is not None]
+        tidy = bool(found) and _tidy(problem, min(found, key=len))
+        if not tidy and (joint := _search(problem, modest=bool(found))) is not None:
+            found.append(joint)
         return min(found, key=len, default=None)
 
     def _in_turn(self, problem: Problem, before: Steps) -> Iterator[Steps]:
         """The plans for two tasks one after the other, which a joint plan has to beat."""
-        goal, scene = problem.goal, problem.scene
+        goal, scene = problem.asked, problem.scene
         for cut in range(max(1, len(goal) - TASK), min(len(goal), TASK + 1)):
             if (first := self._part(problem, scene, goal[:cut], before)) is not None:
                 effect = self._effects.of(first, scene)
