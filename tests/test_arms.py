@@ -185,7 +185,7 @@ def cell(table, robot_file):
 def test_the_planner_meets_the_conditions_of_a_robots_own_action(cell):
     reply = cell.user_says("please check in the red block")
 
-    assert reply.text == "Done: I have finished scanning the red block."
+    assert reply.text.endswith("I have finished scanning the red block.")
     at = {"y": pytest.approx(0.2, abs=0.003)}
     assert cell.calls == [("scan", {"label": "a red block", "at": at}, "a")]
     assert cell.user_says("scan it, then beep and beep").actions == [

@@ -244,3 +244,33 @@ def test_balls_that_jostle_in_a_bowl_keep_their_names(table):
 
     assert robot.user_says("put all the balls in the bowl").status == "done"
     assert all(robot.is_(colour, "inside", "bowl") for colour in colours)
+
+
+def test_it_says_why_it_moved_something_that_nobody_mentioned(table):
+    robot = table(a="red block 0.4 0.2", b="blue block 0.4 -0.2", c="white bowl 0.6 0")
+    robot.user_says("put the blue block on the red block")
+    robot.user_says("put the red block in the bowl")
+
+    reply = robot.user_says("why did you move the blue block?")
+    assert "while the blue block was on the red block" in reply.text
+    assert not reply.actions
+    assert "put the blue block in the white bowl" in robot.user_says("why not the blue one?").text
+
+
+def test_it_offers_a_substitute_for_what_is_gone_but_not_for_what_never_was(table):
+    robot = table(a="red can 0.42 0.2", b="green bottle 0.42 -0.2", c="grey tray 0.6 0")
+    assert robot.user_says("put the mug on the tray").waits_for == "command"
+    robot.user_says("/sim remove a")
+
+    reply = robot.user_says("put the can on the tray")
+    assert (reply.waits_for, reply.actions) == ("confirmation", [])
+    assert "the red can is gone" in reply.text.lower()
+    robot.user_says("yes")
+    assert robot.is_("b", "inside", "c")
+
+
+def test_a_tower_may_be_described_from_the_top_down(table):
+    robot = table(a="red block 0.4 0.2", b="blue block 0.4 -0.2", c="green block 0.58 0")
+    robot.user_says("put the red block on the blue block and the blue block on the green block")
+    assert robot.is_("a", "stacked", "b")
+    assert robot.is_("b", "stacked", "c")

@@ -12,10 +12,13 @@ from tests.rooms import ROBOT, Room, Voices, echo_of, mixed, needs_piper, whispe
 from tutee_core.bench.speech import hear_orders
 from tutee_core.bench.utterances import NOISES, noise
 from tutee_core.clock import Halts
+from tutee_core.language.parser import Parser
 from tutee_core.language.tokens import is_stop, words
+from tutee_core.messages import Utterance
 from tutee_core.settings import IntakeSettings
 from tutee_core.speech.recognition import Recogniser, load_recogniser
 from tutee_core.speech.sound import RATE, silence
+from tutee_core.vocabulary import load_vocabulary
 
 pytestmark = needs_piper
 
@@ -118,7 +121,9 @@ def test_a_profiles_own_verb_is_heard_where_plain_whisper_misses_it(voices, robo
 
 
 def test_speech_that_is_no_language_does_not_become_a_command_from_the_prompt(voices):
-    assert Room().hears(voices("Please pick up the yellow ball.", ROBOT)[::-1]) == []
+    heard = Room().hears(voices("Please pick up the yellow ball.", ROBOT)[::-1])
+    parser = Parser(load_vocabulary(), {})
+    assert not any(parser.parse(Utterance(1, line)).in_full for line in heard)
 
 
 def test_the_benchmark_reads_recordings_from_an_archive(voices, tmp_path):

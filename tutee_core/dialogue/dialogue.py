@@ -322,6 +322,9 @@ class Dialogue:
             next(fragment.phrases())
         ):
             frames = ellipsis.amended(fragment, before)
+        elif asked:
+            self._voice.finish(not_understood("that does not answer my question"))
+            raise asked
         else:
             self._ask_what_to_do(fragment)
             return

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Annotated
@@ -341,8 +342,13 @@ def _conjuncts(text: str) -> Iterator[str]:
 
 def load_domain(name: str) -> Domain:
     """A shipped description by its name, or the one in a file."""
-    return Domain(shipped_or_file("domains", name))
+    path = shipped_or_file("domains", name)
+    return Domain(path) if path == Path(name) else _shipped(path)
+
+
+_shipped = cache(Domain)
 
 
 def tabletop() -> Domain:
-    return load_domain("tabletop")
+    """A copy of its own, as a profile extends it."""
+    return Domain(shipped_or_file("domains", "tabletop"))
