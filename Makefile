@@ -31,7 +31,7 @@ lint: setup
 
 # These scenarios are not part of the repository.
 ACCEPTANCE ?= ../shared/acceptance
-SCENARIOS ?= basics language
+SCENARIOS ?= basics language reasoning
 acceptance: setup
 	@[ -d $(ACCEPTANCE) ] || { echo 'Skipped: there are no scenarios in $(ACCEPTANCE).'; exit; }; \
 	for name in $(SCENARIOS); do \
@@ -44,6 +44,9 @@ bench: setup
 	.venv/bin/tutee bench latency $(ARGS)
 	.venv/bin/tutee bench stop $(ARGS)
 	.venv/bin/tutee bench dialogue $(ARGS)
+	.venv/bin/tutee bench household $(ARGS)
+	.venv/bin/tutee bench planner $(ARGS)
+	.venv/bin/tutee bench routines $(ARGS)
 
 # These read public data sets, which are not part of the repository either.
 DATA ?= ../shared/data
@@ -51,3 +54,6 @@ bench-data: setup
 	.venv/bin/tutee bench huric --data $(DATA)/huric $(ARGS)
 	.venv/bin/tutee bench offtopic --data $(DATA)/clinc_oos $(ARGS)
 	.venv/bin/tutee bench speech --data $(DATA)/picovoice_speech $(ARGS)
+	.venv/bin/tutee bench anticipation --data $(DATA)/homer_plus $(ARGS)
+	.venv/bin/tutee bench alfworld --data $(DATA)/alfworld $(ARGS)
+	.venv/bin/tutee bench alfworld --goals human --data $(DATA)/alfworld $(ARGS)

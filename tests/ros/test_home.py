@@ -1,0 +1,53 @@
+"""The apartment's graph, across processes."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.homes import Flat
+
+TUTEE = str(Path(sys.executable).with_name("tutee"))
+
+
+def run(*arguments, lines=()):
+    command = [TUTEE, "run", "--world", "home", "--json", "--fast", *map(str, arguments)]
+    done = subprocess.run(
+        command, input="\n".join(lines), capture_output=True, text=True, timeout=300
+    )
+    return done, [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_it_searches_explains_and_sees_its_own_idea_through_after_the_input_ends(tmp_path):
+    for day in range(-4, 0):
+        robot = Flat(tmp_path, day=day)
+        robot.user_says("give me the book")
+        robot.user_says("turn on the lamp")
+        robot.close()
+    (scene := tmp_path / "flat.yaml").write_text(
+        "rooms: {den: {desk: [book], lamp: [], drawer: [pen]}}"
+    )
+    lines = ("put the pen on the desk", "why did you open the drawer?", "give me the book")
+
+    done, events = run("--home", tmp_path, "--scene", scene, "--anticipate", lines=lines)
+
+    assert done.returncode == 0, done.stderr
+    said = " ".join(event["text"] for event in events if event["event"] == "said")
+    assert "looking for the pen" in said
+    assert "the lamp is on" in said
+    assert [event.get("goes_on") for event in events if event["event"] == "waiting"][-2:] == [
+        True,
+        None,
+    ]
+    assert events[-2]["places"] == {"robot": "den", "you": "den", "book": "you", "pen": "desk"}
+
+
+def test_a_mistake_in_a_description_names_its_file_and_line(tmp_path):
+    (domain := tmp_path / "mine.yaml").write_text(
+        "sorts: {item: []}\nfluents: {holding: [item]}\nactions:\n"
+        "  pick: {parameters: {X: item}, says: picking, causes: [holdng(X)]}\n"
+    )
+    done, _ = run("--domain", domain)
+    assert done.returncode == 2
+    assert f"{domain}, line 4" in done.stderr
+    assert "did you mean 'holding'?" in done.stderr
