@@ -68,7 +68,9 @@ class DecisionNode(TuteeNode):
         self, goal: action.Perform.Goal, report: Report, cancelled: Cancelled
     ) -> PerformResult:
         return self._decision.perform(
-            PerformGoal(goal.utterance, task_from_ros(goal.task)), report, cancelled
+            PerformGoal(goal.utterance, task_from_ros(goal.task), tuple(goal.spared)),
+            report,
+            cancelled,
         )
 
     def _look(self, request: LookRequest, interrupt: Interrupt) -> Sighting:

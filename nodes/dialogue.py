@@ -74,7 +74,9 @@ class DialogueNode(TuteeNode):
         return self._observer.observe(words, interrupt)
 
     def perform(self, goal: PerformGoal, report: Report) -> PerformResult:
-        message = action.Perform.Goal(utterance=goal.utterance, task=task_to_ros(goal.task))
+        message = action.Perform.Goal(
+            utterance=goal.utterance, task=task_to_ros(goal.task), spared=goal.spared
+        )
         return from_ros(PerformResult, self._perform.run(message, report, bool, LONGEST_TASK))
 
     def explain(self, query: Query) -> Explanation:

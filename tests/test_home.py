@@ -311,3 +311,10 @@ def test_the_household_benchmark_runs():
     figures = household.measure("", 1, 4)
     assert (figures["completion"], figures["joint_longer"]) == (1, 0)
     assert figures["pairs"] > 0
+
+
+def test_a_task_may_not_handle_what_is_spared(flat):
+    robot = flat()
+    goal = tasks.PerformGoal(0, tasks.goal(fact("on", "pen", "sofa")), spared=("pen",))
+    result = robot.decision.perform(goal, [].append)
+    assert (result.outcome.status, result.steps) == ("refused", ())

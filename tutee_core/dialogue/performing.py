@@ -62,7 +62,7 @@ class Performer:
 
     def perform(self, text: str, grounded: Grounded, belief: Belief) -> Outcome | None:
         """It ends the request, unless a search has shown one of its things to be gone."""
-        result = self._run(grounded.task, grounded.plan)
+        result = self._run(grounded.task, grounded.plan, grounded.spared)
         outcome = result.outcome
         if text:
             self._remember(text, result, belief, grounded.goals)
@@ -77,7 +77,7 @@ class Performer:
 
     def perform_jointly(self, text: str, asked: Grounded, idea: Idea, belief: Belief) -> bool:
         """Return whether that ended the request."""
-        result = self._run(idea.joint.task, idea.joint.plan)
+        result = self._run(idea.joint.task, idea.joint.plan, asked.spared)
         if ended := result.outcome.status in (Status.DONE, Status.STOPPED):
             self._remember(text, result, belief, asked.goals)
         self.record(partial(self._initiative.note, idea, result.outcome, result.steps))
@@ -97,7 +97,7 @@ class Performer:
         except RequestError as error:
             self.say(reply("no_record", reason=error.outcome.reason))
 
-    def _run(self, task: tasks.Task, plan: str) -> PerformResult:
+    def _run(self, task: tasks.Task, plan: str, spared: tuple[str, ...] = ()) -> PerformResult:
         announcement = [reply("will_do", plan=plan)]
 
         def report(event: Event) -> None:  # Not before, since the executor may yet refuse.
@@ -107,7 +107,7 @@ class Performer:
 
         self.under_way, self._voice.last_setback = plan, ""
         try:
-            result = self._senses.perform(task, report)
+            result = self._senses.perform(task, report, spared)
         finally:
             self.under_way = ""
         if result.outcome.code == Code.LATCHED and not result.steps:

@@ -106,6 +106,7 @@ class Requests:
             grounded = self._setting.ground(request, belief, self._senses.focus, spared)
         except ChoiceError as choice:
             return self._without_asking(choice, belief)
+        grounded = replace(grounded, spared=tuple(thing.id for thing in spared))
         check = partial(
             self._subgoals.steps, belief=belief, spared=spared, interrupt=self._senses.interrupt
         )

@@ -72,6 +72,6 @@ class Senses:
             self.map.see(self.setting.whereabouts(self.belief))
         return self.belief
 
-    def perform(self, task: Task, report: Report) -> PerformResult:
+    def perform(self, task: Task, report: Report, spared: tuple[str, ...] = ()) -> PerformResult:
         self._machine.send(Signal.MOVE)
-        return self._decision.perform(PerformGoal(self.heard.id, task), report)
+        return self._decision.perform(PerformGoal(self.heard.id, task, spared), report)

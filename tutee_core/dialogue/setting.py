@@ -32,6 +32,7 @@ class Grounded:
     result: str
     """What will be true afterwards, in words."""
     focus: Focus
+    spared: tuple[str, ...] = ()
 
     @property
     def task(self) -> tasks.Task:

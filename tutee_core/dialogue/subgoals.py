@@ -15,12 +15,12 @@ from tutee_core.clock import Interrupt
 from tutee_core.dialogue import wording
 from tutee_core.dialogue.questions import SetbackError
 from tutee_core.dialogue.replies import Reply, reply
-from tutee_core.errors import refusal
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame
 from tutee_core.messages import Belief, Code, Literal, Outcome, Status, Thing, fact
 from tutee_core.planning.domain import Domain, Obstacle, did, variables
 from tutee_core.planning.planner import ObstacleError, Planner
+from tutee_core.planning.run import require_spared
 from tutee_core.planning.tasks import Condition
 
 
@@ -65,11 +65,7 @@ class Subgoals:
                 raise SetbackError(error.outcome, *self._advice(error, belief)) from None
             steps += plan
             facts = self.after(plan, facts) if goal is not goals[-1] else facts
-        if touched := [t for t in spared if any(step.args[:1] == (t.id,) for step in steps)]:
-            raise refusal(
-                Code.IMPOSSIBLE,
-                f"I would have to move {wording.the(touched)}, and you told me not to",
-            )
+        require_spared(steps, [thing.id for thing in spared], belief)
         return steps
 
     def after(self, steps: Sequence[Literal], facts: Collection[Literal]) -> list[Literal]:

@@ -68,9 +68,8 @@ class Decider(ABC):
         if not self._busy.acquire(blocking=False):
             return PerformResult(Outcome(Status.REFUSED, Code.BUSY, "I am busy with another task"))
         utterance = goal.utterance or self.halts.now
-        run = self._new_run(
-            Caller(utterance, report, cancelled, self.halts.interrupt(utterance, cancelled))
-        )
+        interrupt = self.halts.interrupt(utterance, cancelled)
+        run = self._new_run(Caller(utterance, report, cancelled, interrupt, goal.spared))
         try:
             automaton = controller.compile_task(goal.task)
             if not self._has_just_looked(goal.utterance):

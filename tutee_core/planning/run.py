@@ -31,6 +31,13 @@ class Caller:
     report: Report
     cancelled: Cancelled
     interrupt: Interrupt
+    spared: tuple[str, ...] = ()
+
+
+def require_spared(plan: Sequence[Literal], spared: Collection[str], belief: Belief) -> None:
+    handled = (step.args[0] for step in plan if step.args and step.args[0] in spared)
+    if names := " and the ".join(map(belief.name, dict.fromkeys(handled))):
+        raise refusal(Code.IMPOSSIBLE, f"I would have to move the {names}, and you told me not to")
 
 
 class Owner(Protocol):
@@ -138,6 +145,7 @@ class Run(ABC):
     def _try(self, plan: Sequence[Literal]) -> Outcome:
         """Take the plan's first step, and look."""
         step, decision = plan[0], self.decision
+        require_spared(plan, self.caller.spared, decision.belief)
         deed = Deed(
             self.caller.utterance, tuple(plan), self._known(), decision.belief, self._purpose
         )

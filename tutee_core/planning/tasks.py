@@ -94,3 +94,4 @@ def call(name: str, *methods: Task) -> Task:
 class PerformGoal:
     utterance: int
     task: Task
+    spared: tuple[str, ...] = ()
