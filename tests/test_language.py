@@ -384,3 +384,23 @@ def test_any_text_gets_an_intent_and_any_rejection_a_reason(text):
 def test_a_name_in_the_vocabulary_is_one_noun_however_it_is_spaced(text, expected):
     intent = Parser(load_vocabulary("alfworld"), {}).parse(Utterance(1, text))
     assert (show_frame(intent.frames[0]), intent.guess) == (expected, "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "make sure the red block is on the blue one and the blue one is on the green one",
+        "arrange the blocks so that the red one is on the blue one and "
+        "the blue one is on the green one",
+    ],
+)
+def test_every_clause_of_an_arrangement_is_wanted(text):
+    steps = [(f.verb, *f.themes[0].adjectives, *f.goal.adjectives) for f in parse(text).frames]
+    assert steps == [("put", "red", "blue"), ("put", "blue", "green")]
+
+
+def test_a_towers_levels_run_from_the_bottom_up():
+    (frame,) = parse(
+        "build a tower with red on top, green at the bottom and blue in the middle"
+    ).frames
+    assert [theme.adjectives[0] for theme in frame.themes] == ["green", "blue", "red"]

@@ -78,6 +78,9 @@ def as_handling(frame: Frame) -> Frame:
         return replace(frame, verb="put")
     if frame.verb == "fill" and frame.tool and frame.tool.determiner == "all" and frame.themes:
         return Frame("put", (frame.tool,), "on", frame.themes[0])
+    alike = goal and len(frame.themes) == 1 and goal.noun in ("", frame.themes[0].noun)
+    if frame.verb == "put" and goal and frame.relation == "under" and alike:
+        return replace(frame, themes=(goal,), relation="on", goal=frame.themes[0])
     if frame.verb == "put" and not goal:
         return replace(frame, goal=None, relation=_SIDES.get(frame.setting, ""), setting="")
     return frame

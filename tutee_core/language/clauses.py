@@ -61,6 +61,10 @@ class ClauseReader:
         if state := clause.first("state"):
             setting = state.text
         bare = Frame(verb.value, wording=verb.text, setting=setting, negated=bool(negation))
+        if levels := clause.all("level"):  # Of a tower, whose themes run from the bottom up.
+            levels.sort(key=lambda level: ("bottom", "middle", "top").index(level.get("height")))
+            storeys = [self._reader.phrase(level.all("phrase")[0]) for level in levels]
+            return [replace(bare, themes=share_noun(storeys))]
         parts = _in_usual_order(clause, verb)
         aimed = any(part.tag == "link" for part in parts) or verb.value not in _PLACING
         said = Arguments(self._reader, parts, aimed and verb.value not in _TRAVELLING)

@@ -16,6 +16,7 @@ from tutee_core.robots.primitives import Primitive
 
 MAX_FRAMES = 40
 STATEMENTS = frozenset({"at", "is", "alias"})
+_AS_IT_SHOULD_BE = frozenset("sure so such see if".split())
 _DESTINATIONS = frozenset("in on beside left right front behind under between".split())
 
 
@@ -151,6 +152,12 @@ def _command(frames: tuple[Frame, ...], doubtful: bool) -> Meaning:
         frame.verb not in ("want", *STATEMENTS) for frame in frames
     ):  # A wish is only its reason.
         frames = tuple(Frame("at", f.themes) if f.verb == "want" else f for f in frames)
+    if _AS_IT_SHOULD_BE.intersection(frames[0].wording.split()) and frames[0].verb == "put":
+        wish = "should be"  # What is stated after "make sure that…" is wanted too.
+        frames = tuple(
+            replace(f, verb="put", wording=wish) if f.verb in ("at", "put") and f.goal else f
+            for f in frames
+        )
     me, plain = Phrase("me", noun="me"), list[Frame]()
     for frame in with_shared_objects(frames):
         if frame.verb == "want":
