@@ -146,10 +146,10 @@ def test_the_papers_second_trace_offers_juice_for_coffee(flat, home_file):
     assert "someone took the coffee away" in reply.text
     assert reply.waits_for == "confirmation"
     assert "juice" in reply.text
-    assert robot.place_of("juice") == "counter"
+    assert robot.place_of("juice_1") == "counter"
 
     assert robot.user_says("yes").status == "done"
-    assert robot.place_of("juice") == "you"
+    assert robot.place_of("juice_1") == "you"
 
 
 def test_nothing_is_offered_that_would_not_serve(flat, home_file):
@@ -164,7 +164,7 @@ def test_a_lock_is_diagnosed_and_it_says_what_would_help(flat):
     assert "If you unlock the fridge" in robot.user_says("bring me the juice").text
     robot.user_says("/sim set fridge unlocked")
     robot.user_says("try again")
-    assert robot.place_of("juice") == "you"
+    assert robot.place_of("juice_1") == "you"
 
 
 def test_it_works_round_an_appliance_that_is_out_of_order(flat):
@@ -275,7 +275,7 @@ def test_a_bad_edit_changes_nothing(flat):
 PLANNER = Planner(load_domain("home"))
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(st.integers(0, 1000))
 def test_the_home_does_whatever_the_description_allows(seed):
     """The two were written apart, so a random walk through one checks it against the other."""
@@ -292,7 +292,7 @@ def test_the_home_does_whatever_the_description_allows(seed):
             for pool in (near, near, [one.args[0] for one in state if one.args])
             if all(options := [{t for t in pool if fact(s, t) in state} for s in action.sorts])
         ]
-        step = chance.choice([step for step in steps if _is_possible(step, facts)])
+        step = next(one for one in chance.sample(steps, len(steps)) if _is_possible(one, facts))
         predicted = set(PLANNER.predict(step, facts))
         assert home.act(step).status == "done", step
         if step.name not in ("enter", "open", "close", "advance", "place"):

@@ -68,7 +68,7 @@ def test_a_revision_takes_the_ideas_place(reader):
     robot = reader()
     robot.user_says("give me the book")
     assert robot.user_says("no, I want something to drink").status == "done"
-    assert [robot.place_of(name) for name in ("book", "coffee_2")] == ["you", "you"]
+    assert [robot.place_of(name) for name in ("book", "coffee_1")] == ["you", "you"]
     assert not robot.is_("lamp", "on")
 
 
@@ -78,7 +78,7 @@ def test_a_wish_gets_another_idea(reader):
     reply = robot.user_says("something to drink")
     assert "bring you the coffee" in reply.text
     robot.user_says("yes")
-    assert robot.place_of("coffee_2") == "you"
+    assert robot.place_of("coffee_1") == "you"
 
 
 def test_a_wrong_guess_is_taken_back(flat):

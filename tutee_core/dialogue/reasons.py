@@ -91,7 +91,12 @@ class Reasons:
         if not about:
             return f"Because {setback}." if setback else "Nothing has gone wrong, as far as I know."
         about = [replace(one, verb="put") if one.verb == "move" else one for one in about]
-        lead = f"When I last tried, {setback}. " if setback else self._not_asked()
+        asked, tried = (
+            {t.noun for one in frames for t in one.themes}
+            for frames in (about, self._requests.tried)
+        )
+        same = setback and asked <= {"", *tried}
+        lead = f"When I last tried, {setback}. " if same else self._not_asked()
         return self._could(self._senses.setting.request("", about), lead)
 
     def _could(self, request: Request, lead: str) -> str:

@@ -56,6 +56,8 @@ class Requests:
         self._performer, self._initiative = performer, initiative
         self.last: tuple[Frame, ...] = ()
         """The frames of the last request that was taken on."""
+        self.tried: tuple[Frame, ...] = ()
+        """Those of the last request, whatever came of it."""
 
     def read_back(self, request: Request, sentence: str, remember: bool) -> None:
         """Check a guess against the world, and ask whether it is what was meant."""
@@ -79,7 +81,7 @@ class Requests:
     def carry_out(self, request: Request, belief: Belief | None = None) -> None:
         """`belief` is a look that has just been taken for this request."""
         self._performer.unfinished = partial(self.carry_out, replace(request, searched={}))
-        belief = belief or self.look_for(request)
+        self.tried, belief = request.frames, belief or self.look_for(request)
         if self._setting.sees_all:
             self._offer_other_words(request, belief)
         request, belief, (grounded, steps) = self._find_and_plan(request, belief)

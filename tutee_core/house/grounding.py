@@ -25,6 +25,7 @@ from tutee_core.planning.domain import (
     Domain,
     bind,
     did,
+    fill,
     match,
     variables,
 )
@@ -58,6 +59,9 @@ class Grounding:
             steps.append(self._first_that_works(readings, steps[-1].focus if steps else focus))
         goals = tuple(goal for step in steps for goal in step.goals)
         for lacking in (one for goal in goals for one in self._state.lacking(goal)):
+            unmet = (part for goal in goals for part in goal if not self._state.holds(part))
+            if reason := next(filter(None, map(self._why_never, unmet)), ""):
+                raise refusal(Code.IMPOSSIBLE, reason)
             if reason := self._request.searched.get(lacking):
                 raise refusal(Code.NOT_FOUND, reason)
             thing = (
@@ -259,16 +263,21 @@ class Grounding:
 
     def _suits(self, goal: Condition) -> bool:
         """Whether no lasting property of its things rules the goal out."""
-        return all(self._is_well_sorted(part) and not self._is_ruled_out(part) for part in goal)
+        return all(self._is_well_sorted(part) and not self._why_never(part) for part in goal)
 
-    def _is_ruled_out(self, goal: Literal) -> bool:
-        verdicts = []
+    def _why_never(self, goal: Literal) -> str:
+        """The reason, if a lasting property rules out every action that would bring it about."""
+        reasons = []
         for action in self._domain.actions.values():
             for law in (law for law in action.causes if law.head.negated == goal.negated):
                 if (values := match(law.head, goal)) is not None:
-                    bodies = ([bind(one, values) for one in o.body] for o in action.impossible)
-                    verdicts.append(any(all(map(self._is_lastingly_so, body)) for body in bodies))
-        return bool(verdicts) and all(verdicts)
+                    lasting = (
+                        fill(obstacle.reason, values, self._state.belief.name)
+                        for obstacle in action.impossible
+                        if all(self._is_lastingly_so(bind(one, values)) for one in obstacle.body)
+                    )
+                    reasons.append(next(lasting, ""))
+        return reasons[0] if reasons and all(reasons) else ""
 
     def _is_lastingly_so(self, literal: Literal) -> bool:
         lasting = literal.name in self._domain.statics and not variables(literal)

@@ -117,7 +117,11 @@ class Resolver:
         if not words or not all(t in furniture and t.colour not in words for t in found):
             return
         name = " ".join([*words, phrase.noun])
-        condition = (fact("fixture", _SOUGHT), fact("is", _SOUGHT, name))
+        condition = (
+            fact("fixture", _SOUGHT),
+            fact("is", _SOUGHT, name),
+            fact("called", _SOUGHT, name),
+        )
         visited = {state.room_of(thing.id) for thing in furniture}
         unseen = any(room.id not in visited for room in state.all("room"))
         if unseen and not self.references.places(phrase) and condition not in self.request.searched:

@@ -38,12 +38,16 @@ class HouseRun(Run):
             raise refusal(Code.IMPOSSIBLE, error.outcome.reason + self._help(error)) from None
 
     def facts(self) -> set[Literal]:
-        """With `is` as the task's own words have it: a fridge is a refrigerator too."""
+        """With `is` as the task's own words have it: a fridge is a refrigerator too.
+
+        `called` has each thing's exact name.
+        """
         if self._imagined is not None:
             return super().facts()
         self.caller.interrupt()
         state = self._house.state
         named = {fact("is", t.id, word) for word in self._words for t in state.named(word)}
+        named |= {fact("called", thing.id, thing.name) for thing in state.belief.things}
         return {one for one in state.facts if one.name != "is"} | named | self._learned
 
     def search(self, condition: Condition) -> None:

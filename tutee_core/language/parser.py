@@ -110,7 +110,8 @@ class Parser:
         if meaning.kind in (IntentKind.UNKNOWN, IntentKind.TASK) or meaning.doubtful:
             return False
         phrases = [phrase for frame in meaning.frames for phrase in frame.phrases()]
-        nouns = {phrase.noun for phrase in phrases} - {"", "table", "me", "here"}
+        named = (p for p in phrases if not p.text.startswith(("something ", "anything ")))
+        nouns = {phrase.noun for phrase in named} - {"", "table", "me", "here"}
         adjectives = {word for phrase in phrases for word in phrase.adjectives}
         own = any(frame.verb in self._own for frame in meaning.frames)
         return own or (nouns <= self._words.nouns and adjectives <= self._words.colours)

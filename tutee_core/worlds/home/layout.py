@@ -108,15 +108,18 @@ class Layout:
     def add(
         self, label: str, sort: Sort, place: str = "", traits: Traits = (), kind: str | None = None
     ) -> Entity:
-        """The id is the label with underscores, and a number if another has it already."""
+        """The id is the label with underscores, and a number if a thing or a liquid has it."""
         kinds = {"fixture": _kinds().furniture, "item": _kinds().items}.get(sort, {})
         detail, noun = _split(label, kinds) if kinds else ("", label)
         usual = kinds.get(
             _split(kind, kinds)[1] if kind else noun, ("surface",) * (sort == "fixture")
         )
         stem = label.replace(" ", "_")
-        ids = (f"{stem}_{number}" if number > 1 else stem for number in range(1, MAX_THINGS + 2))
-        id_ = next(one for one in ids if one not in self.entities and one not in LIQUIDS)
+        ids = (
+            f"{stem}_{number}" if number > 1 or stem in LIQUIDS else stem
+            for number in range(1, MAX_THINGS + 2)
+        )
+        id_ = next(one for one in ids if one not in self.entities)
         entity = self.entities[id_] = Entity(id_, sort, noun, detail, {*usual, *traits}, place)
         if "full" in entity.traits:
             entity.liquid = noun if noun in LIQUIDS else "water"
