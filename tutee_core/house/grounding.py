@@ -60,8 +60,8 @@ class Grounding:
         goals = tuple(goal for step in steps for goal in step.goals)
         for lacking in (one for goal in goals for one in self._state.lacking(goal)):
             unmet = (part for goal in goals for part in goal if not self._state.holds(part))
-            if reason := next(filter(None, map(self._why_never, unmet)), ""):
-                raise refusal(Code.IMPOSSIBLE, reason)
+            if never := next(filter(None, map(self._why_never, unmet)), ""):
+                raise refusal(Code.IMPOSSIBLE, never)
             if reason := self._request.searched.get(lacking):
                 raise refusal(Code.NOT_FOUND, reason)
             thing = (
