@@ -12,6 +12,7 @@ import sys
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from pathlib import Path
 
 from tutee_core.bench import games
@@ -42,20 +43,32 @@ colours: {red: {}, orange: {}, yellow: {}, green: {}, blue: {}, purple: {}, pink
 
 nouns:
 """
+SENSES = """\
+# What settles a loose word; tutee_core/house/senses.py describes the tables. Counted by
+# tools/learn_alfworld.py in ALFWorld's valid_train games (Shridhar et al., ICLR 2021; MIT) and in
+# ALFRED's training goals (Shridhar et al., CVPR 2020; MIT).
+version: 1
+"""
 PRIOR_LOOKS = 8
 """How many looks the usual yield of a place counts for."""
-LEAST_USES, LEAST_ITEM_SHARE, LEAST_PLACE_SHARE = 3, 0.15, 0.02
+LEAST_USES, LEAST_ITEM_SHARE, LEAST_PLACE_SHARE = 2, 0.05, 0.01
+MORE_TELLING = 0.2
 _SPELLINGS = {"Glassbottle": "glass bottle", "TVStand": "tv stand"} | {
     kind.title(): name for kind, name in RENAMED.items()
 }
 _ONE_WORD = ("ArmChair", "BasketBall", "CounterTop", "CellPhone", "HousePlant")
-_CLOSED = "|".join(sorted(FUNCTION_WORDS - {"top"} | {*NUMBERS.values(), "2", "using", "plus"}))
+_CLOSED = "|".join(sorted(FUNCTION_WORDS - {"top"} | {*NUMBERS.values(), "2", "using", "plus", "turn", "side"}))
 _NO_NAMES = frozenset({"object", "top", "water", "space", "kitchen", "coffee"})
 """These say where a thing is or what is in it, or nothing."""
 _RUN = rf"(?:(?!(?:{_CLOSED}) )[a-z]+ )+"
 _NAMED = rf"(?:(?:the|an?|some|two|2|both) )*({_RUN}(?:of {_RUN})?)"
 _THEME = re.compile(rf"(?:to )?\w+ (?:up |at |away )?{_NAMED}")
 _PLACE = re.compile(rf"\b(?:[io]n ?to|[io]n|to|inside|under)(?: (?:the )?top)?(?: of)? {_NAMED}$")
+_RELATIONS = {
+    "under": "under|underneath|below|beneath",
+    "beside": "next to|near|by|beside|close to|(?:front|left|right|side) of",
+}
+_ABILITIES = {"hot": "heatable", "cold": "coolable", "clean": "cleanable"}
 Uses = dict[str, Counter[str]]
 
 
@@ -149,7 +162,8 @@ def shares(counted: Uses, least: float) -> dict[str, dict[str, float]]:
         }
         endings = () if "of" in parts else (" ".join(parts[at:]) for at in range(1, len(parts)))
         plain = next((kept[ending] for ending in endings if ending in kept), {})
-        if sum(meant.values()) >= 0.5 and [*meant][:1] != [*plain][:1]:
+        top = next(iter(meant), "")
+        if sum(meant.values()) >= 0.5 and meant[top] > plain.get(top, 0) + MORE_TELLING:
             kept[wording] = meant
     return kept
 
@@ -157,7 +171,6 @@ def shares(counted: Uses, least: float) -> dict[str, dict[str, float]]:
 def vocabulary(nouns: set[str], rows: list[Row]) -> dict[str, dict[str, float]]:
     also: dict[str, dict[str, float]] = {name: {} for name in sorted(nouns)}
     items, places = uses(rows)
-    own = {noun(row["object"]).replace(" ", "") for row in rows}
     for counted, other, least in (
         (items, places, LEAST_ITEM_SHARE),
         (places, items, LEAST_PLACE_SHARE),
@@ -165,8 +178,7 @@ def vocabulary(nouns: set[str], rows: list[Row]) -> dict[str, dict[str, float]]:
         for wording, meant in shares(counted, least).items():
             rivals = (other.get(wording), counted.get(wordnet.singular(wording)))
             misread = any(counted[wording].total() < one.total() / 5 for one in rivals if one)
-            # Whoever asks for a cup by its name is not to be brought a mug.
-            if not misread and not (counted is items and wording.replace(" ", "") in own):
+            if not misread:
                 for kind in meant.keys() - {wording}:
                     also[kind][wording] = meant[kind]
     for lamp in {noun(row["toggle"]) for row in rows if row["toggle"]}:
@@ -174,10 +186,69 @@ def vocabulary(nouns: set[str], rows: list[Row]) -> dict[str, dict[str, float]]:
     return also
 
 
+def destinations(problems: list[str], rows: list[Row]) -> dict[str, dict[str, float]]:
+    asked = Counter((noun(r["object"]), noun(r["receptacle"])) for r in rows if r["receptacle"])
+    items, places = (Counter(pair[at] for pair in asked.elements()) for at in (0, 1))
+    met, suited = set[tuple[str, str]](), set[tuple[str, str]]()
+    for problem in problems:
+        present = (kinds(problem, name).values() for name in ("objectType", "receptacleType"))
+        met.update((item, place) for item, place in product(*map(set, present)))
+        pairs = stated(problem, "canContain")
+        suited.update((noun(x.removesuffix("Type")), noun(p.removesuffix("Type"))) for p, x in pairs)
+    table: dict[str, dict[str, float]] = {item: {} for item in sorted(items)}
+    for item, place in product(items, places):
+        if count := asked[item, place]:
+            by_chance = items[item] * places[place] / asked.total()
+            table[item][place] = round((count + 1) / (by_chance + 1), 1)
+        elif (item, place) in met - suited:
+            table[item][place] = 0
+    return table
+
+
+def never(problems: list[str], rows: list[Row], ability: str) -> list[str]:
+    able = {kinds(p, "objectType").get(one) for p in problems for (one,) in stated(p, ability)}
+    seen = {kind for problem in problems for kind in kinds(problem, "objectType").values()}
+    return sorted({noun(row["object"]) for row in rows} & seen - able)
+
+
+def landmarks(rows: list[Row], said: str, also: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+    """Where things were left, by the fixture that ends a goal with no other destination."""
+    pattern, counted = re.compile(rf"\b(?:{said}) {_NAMED}$"), defaultdict[str, Counter[str]](Counter)
+    fixtures = {noun(row["receptacle"]) for row in rows if row["receptacle"]} | {"toaster"}
+    for row in (row for row in rows if row["receptacle"]):
+        line = " ".join(words(row["text"])) + " "
+        if (found := pattern.search(line)) and not _PLACE.search(line[: found.start()].removesuffix("to the ").removesuffix("in ")):
+            word = found[1].strip()
+            named = {k: 2 if k == word else also[k].get(word.replace(" ", ""), also[k].get(word, 0)) for k in sorted(fixtures)}
+            if any(named.values()):
+                counted[max(named, key=named.__getitem__)][noun(row["receptacle"])] += 1
+    return {
+        fixture: {kind: round(n / counts.total(), 2) for kind, n in counts.items()}
+        for fixture, counts in sorted(counted.items())
+        if counts.total() > 2 * LEAST_USES and max(counts, key=counts.__getitem__) != fixture and max(counts.values()) >= 0.6 * counts.total()
+    }
+
+
+def senses(problems: list[str], rows: list[Row], also: dict[str, dict[str, float]]) -> Iterator[str]:
+    yield "destinations:"
+    yield from (entry(*one) for one in destinations(problems, rows).items())
+    yield "never:"
+    for fluent, ability in _ABILITIES.items():
+        yield wrapped(f"{fluent}: [{', '.join(k.replace(' ', '~') for k in never(problems, rows, ability))}]")
+    yield "landmarks:"
+    for relation, said in _RELATIONS.items():
+        yield f"  {relation}:"
+        yield from (textwrap.indent(entry(*one), "  ") for one in landmarks(rows, said, also).items())
+
+
 def entry(name: str, values: Mapping[str, float], form: str = "{%s}") -> str:
     ranked = sorted(values.items(), key=lambda pair: (-pair[1], pair[0]))
     listed = ", ".join(f"{key}: {value:g}".replace(" ", "~") for key, value in ranked)
-    line = f"{name}: {form % listed if listed else '{}'}"
+    return wrapped(f"{name}: {form % listed if listed else '{}'}")
+
+
+def wrapped(line: str) -> str:
+    """A tilde is a space at which no line may end."""
     return textwrap.fill(line, 110, initial_indent="  ", subsequent_indent="    ").replace("~", " ")
 
 
@@ -201,7 +272,10 @@ def main(data: Path) -> None:
         for predicate in ("objectType", "receptacleType")
         for name in kinds(problem, predicate).values()
     }
-    lines = [entry(*one, "{also: {%s}}") for one in vocabulary(nouns, rows).items()]
+    also = vocabulary(nouns, rows)
+    lines = list(senses(problems, rows, also))
+    (config_dir() / "senses/alfworld.yaml").write_text(SENSES + "\n" + "\n".join(lines) + "\n")
+    lines = [entry(*one, "{also: {%s}}") for one in also.items()]
     (config_dir() / "vocabularies/alfworld.yaml").write_text(VOCABULARY + "\n".join(lines) + "\n")
 
 

@@ -111,6 +111,7 @@ class Grounding:
         roles = variables(*command.goal)
         for role, phrase in ((PLACE, frame.goal), (RECIPIENT, frame.recipient), (TOOL, frame.tool)):
             if phrase and role in roles and role not in values:
+                phrase = references.whole(phrase) if role == PLACE else phrase
                 found = resolver.things(
                     phrase, (index, _SLOTS[role]), lambda thing: self._state.has("shut", thing.id)
                 )

@@ -83,6 +83,15 @@ class HouseReferences:
             things = matching or (plain_ if self._is_colour(word) else things)
         return things
 
+    def whole(self, place: Phrase) -> Phrase:
+        """The sofa for "the far end of the sofa", and for what is on it and can hold nothing."""
+        named, anchor = self.named(place), place.anchor
+        if not anchor or not all(self._state.has("item", thing.id) for thing in named):
+            return place
+        unknown = not (named or headwords(place.noun, self._vocabulary.nouns))
+        only_fixtures = self._domain.signatures["on"][1] == "fixture"
+        return self.whole(anchor) if only_fixtures or (unknown and place.relation == OF) else place
+
     def colours(self, phrase: Phrase) -> list[str]:
         return [word for word in phrase.adjectives if self._is_colour(word)]
 

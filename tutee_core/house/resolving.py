@@ -82,18 +82,15 @@ class Resolver:
 
         found, anywhere = fitting(references.described(phrase)), fitting(references.named(phrase))
         if len(found) < count and not every:
-            condition = self._condition(
-                phrase, required, found if references.places(phrase) and count > 1 else anywhere
-            )
+            condition = self._condition(phrase, required, anywhere)
             looked = any(
                 _hints(done) == _hints(condition) and done[:1] == condition[:1]
                 for done in self.request.searched
             )
-            if (
-                not (looked or not references.places(phrase))
-                or len(anywhere) < count
-                or phrase.exceptions
-            ):
+            worth_a_look = references.places(phrase) and not (looked or self._knows_all(anywhere))
+            if worth_a_look and count > 1:
+                condition = self._condition(phrase, required, found)
+            if worth_a_look or len(anywhere) < count or phrase.exceptions:
                 raise self._gone(phrase, said) or self.search(
                     condition, f"look for {_sought(phrase)}", said
                 )
@@ -126,6 +123,11 @@ class Resolver:
         unseen = any(room.id not in visited for room in state.all("room"))
         if unseen and not self.references.places(phrase) and condition not in self.request.searched:
             raise SearchError(condition, f"look for the {name}")
+
+    def _knows_all(self, things: list[Thing]) -> bool:
+        """Where there are no rooms to enter, all the furniture is in view from the start."""
+        furniture = bool(things) and all(self.state.has("fixture", thing.id) for thing in things)
+        return furniture and "room" not in self.domain.sorts
 
     def _gone(self, phrase: Phrase, said: Phrase) -> NotFoundError | None:
         """A task may already have searched the house for one that it knew."""
@@ -161,7 +163,8 @@ class Resolver:
     def _look_everywhere(self, phrase: Phrase) -> None:
         """Or, for "all the books on the desk", at the desk."""
         state, conditions = self.state, list[Condition]()
-        if places := self.references.places(phrase):
+        places = self.references.places(phrase)
+        if places and ("room" in self.domain.sorts or self.references.named(places[0])):
             for place in self.things(
                 replace(places[0], determiner="all" if places[0].determiner == "all" else "any"),
                 (-1, -1),

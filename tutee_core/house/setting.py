@@ -13,6 +13,7 @@ from tutee_core.house.frames import normal
 from tutee_core.house.grounding import Grounding
 from tutee_core.house.places import Places
 from tutee_core.house.references import HouseReferences
+from tutee_core.house.senses import Senses, load_counts
 from tutee_core.house.state import LOCATED, State
 from tutee_core.house.wording import (
     asked,
@@ -67,6 +68,10 @@ class House:
         self, request: Request, belief: Belief, focus: Focus, spared: Sequence[Thing]
     ) -> Grounded:
         state = self._state(belief)
+        if counts := load_counts(self.domain.name):
+            senses = Senses(counts, self.domain, self._vocabulary)
+            frames = senses.chosen(request.frames, state, self.references(belief, focus))
+            request = replace(request, frames=frames)
         return Grounding(
             request, state, self.domain, self._vocabulary, spared, self._origins
         ).ground(focus)

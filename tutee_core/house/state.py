@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from tutee_core.knowledge.likeness import EXACT, fit
+from tutee_core.knowledge.likeness import EXACT, HEAD, fit
 from tutee_core.messages import Belief, Literal, Thing, fact, opposite
 from tutee_core.planning.controller import holds
 from tutee_core.planning.domain import bind, match
@@ -53,8 +53,10 @@ class State:
         if not headwords(word, self._vocabulary.colours) or word in self._vocabulary.nouns:
             things = [t for t in things if t.colour != word]  # The bedroom door is no bedroom.
         fits = {thing: fit(word, thing, self._vocabulary) for thing in things}
-        if word in self._vocabulary.nouns:
+        if word in (nouns := self._vocabulary.nouns):
             fits = {t: f for t, f in fits.items() if f == EXACT or not self.has("item", t.id)}
+        elif any(isinstance(e.also, dict) and word in e.also for e in nouns.values()):
+            fits = {t: f for t, f in fits.items() if f > HEAD}  # Its uses have been counted.
         best = max(fits.values(), default=0.0)
         return [thing for thing, one in fits.items() if one == best > 0]
 
