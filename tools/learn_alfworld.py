@@ -51,14 +51,14 @@ version: 1
 """
 PRIOR_LOOKS = 8
 """How many looks the usual yield of a place counts for."""
-LEAST_USES, LEAST_ITEM_SHARE, LEAST_PLACE_SHARE = 2, 0.05, 0.01
+LEAST_USES, LEAST_ITEM_SHARE, LEAST_PLACE_SHARE = 2, 0.05, 0.003
 MORE_TELLING = 0.2
 _SPELLINGS = {"Glassbottle": "glass bottle", "TVStand": "tv stand"} | {
     kind.title(): name for kind, name in RENAMED.items()
 }
 _ONE_WORD = ("ArmChair", "BasketBall", "CounterTop", "CellPhone", "HousePlant")
 _CLOSED = "|".join(sorted(FUNCTION_WORDS - {"top"} | {*NUMBERS.values(), "2", "using", "plus", "turn", "side"}))
-_NO_NAMES = frozenset({"object", "top", "water", "space", "kitchen", "coffee"})
+_NO_NAMES = frozenset({"object", "top", "water", "space", "kitchen", "coffee", "rinse"})
 """These say where a thing is or what is in it, or nothing."""
 _RUN = rf"(?:(?!(?:{_CLOSED}) )[a-z]+ )+"
 _NAMED = rf"(?:(?:the|an?|some|two|2|both) )*({_RUN}(?:of {_RUN})?)"
@@ -135,7 +135,7 @@ def _is_name(word: str) -> bool:
 
 def uses(rows: Iterable[Row]) -> tuple[Uses, Uses]:
     """What each wording meant, as the thing to handle and as the place to leave it."""
-    states = load_domain("alfworld").qualities
+    states = load_domain("alfworld").qualities.keys() - {"of"}
     items, places = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
     for row in rows:
         line = " ".join(words(row["text"])) + " "
@@ -156,7 +156,7 @@ def shares(counted: Uses, least: float) -> dict[str, dict[str, float]]:
     for wording in sorted(counted, key=lambda wording: (wording.count(" "), wording)):
         total, parts = counted[wording].total(), wording.split()
         meant = {
-            kind: round(count / total, 2)
+            kind: round(count / total, 2) or 0.001
             for kind, count in counted[wording].most_common()
             if count >= LEAST_USES and count / total >= least
         }

@@ -4,6 +4,7 @@ version: 1
 sorts:
   fixture: []  # The game's receptacles.
   item: []
+  liquid: [water]
   thing: [fixture, item]
 
 statics:
@@ -24,6 +25,7 @@ fluents:
   hot: [item]
   cold: [item]
   clean: [item]
+  contains: [item, liquid]
   sliced: [item]
   examined: [item]
 
@@ -127,7 +129,7 @@ actions:
     parameters: {X: item, F: fixture}
     says: washing the {X} in the {F}
     irreversible: true
-    causes: [clean(X)]
+    causes: [clean(X), "contains(X, water)"]  # People tell of a rinsed cup as one with water in it.
     impossible:
       not washes(F): nothing can be washed in the {F}
       not holding(X): I am not holding the {X}
@@ -158,6 +160,7 @@ needs:
   hot(X): heats(F)
   cold(X): chills(F)
   clean(X): washes(F)
+  contains(X, L): washes(F)
   sliced(X): blade(K)
   examined(X): lamp(L)
 
@@ -173,14 +176,16 @@ commands:
   heat: {hot(X): "heat the {X}"}
   freeze: {cold(X): "chill the {X}"}
   clean: {clean(X): "wash the {X}"}
-  fill: {clean(X): "run water into the {X}"}  # The game has no liquids.
+  fill: {"contains(X, water)": "run water into the {X}"}
   slice: {"did_slice(X, T)": "slice the {X} with the {T}", sliced(X): "slice the {X}"}
   scan: {"did_examine(X, T)": "examine the {X} under the {T}", examined(X): "examine the {X}"}
 
 qualities:
   hot, warm, heated, warmed, cooked, microwaved, baked, boiled: hot(X)
   cold, cool, cooled, chilled, frozen, refrigerated: cold(X)
-  clean, cleaned, washed, rinsed, wet, filled: clean(X)
+  clean, cleaned, washed, rinsed, wet: clean(X)
+  filled, full: contains(X, water)
+  of: contains(X, T)
   sliced, cut, chopped: sliced(X)
   open: open(X)
   closed, shut: not open(X)
@@ -197,5 +202,6 @@ tells:
   hot(X): the {X} is hot
   cold(X): the {X} is cold
   clean(X): the {X} is clean
+  contains(X, L): the {X} has {L} in it
   sliced(X): the {X} is sliced
   examined(X): I have examined the {X}

@@ -23,6 +23,7 @@ _SLURRED = [
     for group in (
         "an and in on",
         "at it",
+        "in it",
         "of off",
         "then the them",
         "left lift",
