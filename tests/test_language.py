@@ -176,7 +176,7 @@ SENTENCES = {
     "look at the pen under the book": "look the pen (under the book)",
     "put a rinsed off fork on the plate": "put any rinsed fork > on the plate",
     "put the mug with a spoon in it on the tray": "put the mug (with any spoon) > on the tray",
-    "put the can in the fridge and then place it on the tray": "freeze the can; put it > on the tray",
+    "put the can in the fridge, then set it on the tray": "freeze the can; put it > on the tray",
     "grab two cans and put the cans on the tray": "pick any 2 can; put them > on the tray",
     "throw away the banana": "put the banana > in the trash",
     # Order, and repetition.

@@ -1,4 +1,4 @@
-"""Writes ALFWorld's likely places and its vocabulary: `python -m tools.learn_alfworld [DATA]`.
+"""Writes ALFWorld's places, vocabulary and senses: `python -m tools.learn_alfworld [DATA]`.
 
 DATA holds the folders `alfworld` and `alfred`. Only the games of the training split are opened, and
 no sentence about any indexed game is read.
@@ -15,14 +15,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from pathlib import Path
 
+from tools.alfred_words import RELATIONS, Table, landmarks, noun, vocabulary
 from tutee_core.bench import games
 from tutee_core.bench.data import Row, default_folder, read_rows
-from tutee_core.language import wordnet
-from tutee_core.language.lexicon import FUNCTION_WORDS, NUMBERS
-from tutee_core.language.tokens import words
 from tutee_core.paths import config_dir
-from tutee_core.planning.domain import load_domain
-from tutee_core.worlds.alfworld.text import RENAMED, TWINS
+from tutee_core.worlds.alfworld.text import TWINS
 
 PLACES = """\
 # The chance of finding a kind of thing in one such place, for each step that it takes to look.
@@ -51,30 +48,7 @@ version: 1
 """
 PRIOR_LOOKS = 8
 """How many looks the usual yield of a place counts for."""
-LEAST_USES, LEAST_ITEM_SHARE, LEAST_PLACE_SHARE = 2, 0.05, 0.003
-MORE_TELLING = 0.2
-_SPELLINGS = {"Glassbottle": "glass bottle", "TVStand": "tv stand"} | {
-    kind.title(): name for kind, name in RENAMED.items()
-}
-_ONE_WORD = ("ArmChair", "BasketBall", "CounterTop", "CellPhone", "HousePlant")
-_CLOSED = "|".join(sorted(FUNCTION_WORDS - {"top"} | {*NUMBERS.values(), "2", "using", "plus", "turn", "side"}))
-_NO_NAMES = frozenset({"object", "top", "water", "space", "kitchen", "coffee", "rinse"})
-"""These say where a thing is or what is in it, or nothing."""
-_RUN = rf"(?:(?!(?:{_CLOSED}) )[a-z]+ )+"
-_NAMED = rf"(?:(?:the|an?|some|two|2|both) )*({_RUN}(?:of {_RUN})?)"
-_THEME = re.compile(rf"(?:to )?\w+ (?:up |at |away )?{_NAMED}")
-_PLACE = re.compile(rf"\b(?:[io]n ?to|[io]n|to|inside|under)(?: (?:the )?top)?(?: of)? {_NAMED}$")
-_RELATIONS = {
-    "under": "under|underneath|below|beneath",
-    "beside": "next to|near|by|beside|close to|(?:front|left|right|side) of",
-}
 _ABILITIES = {"hot": "heatable", "cold": "coolable", "clean": "cleanable"}
-Uses = dict[str, Counter[str]]
-
-
-def noun(kind: str) -> str:
-    spaced = kind if kind in _ONE_WORD else re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind)
-    return _SPELLINGS.get(kind, spaced.lower())
 
 
 def stated(problem: str, predicate: str) -> list[list[str]]:
@@ -87,7 +61,7 @@ def kinds(problem: str, predicate: str) -> dict[str, str]:
     return {one: kind for one, kind in found.items() if kind not in TWINS}
 
 
-def likely_places(problems: Iterable[str]) -> dict[str, dict[str, float]]:
+def likely_places(problems: Iterable[str]) -> Table:
     looks, finds = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     steps, suited = defaultdict[str, list[int]](list), set[tuple[str, str]]()
     for problem in problems:
@@ -113,80 +87,7 @@ def likely_places(problems: Iterable[str]) -> dict[str, dict[str, float]]:
     return weights
 
 
-def wordings(said: str, states: Iterable[str], one: bool) -> Iterator[str]:
-    """As "small toilet paper rolls" gives "roll", "paper roll" and "toilet paper roll"."""
-    kept = " ".join(word for word in said.split() if word not in states)
-    whole, _, content = kept.partition(" of ")
-    parts = whole.split()
-    if not parts or wordnet.singular(parts[-1]) in _NO_NAMES or not _is_name(parts[-1]):
-        return
-    if not one:  # Otherwise a plural, such as "keys", is the name of one thing.
-        parts[-1] = wordnet.singular(parts[-1])
-    if content and content not in _NO_NAMES:
-        yield f"{parts[-1]} of {content}"
-    else:
-        yield from (" ".join(parts[-size:]) for size in range(1, min(len(parts), 3) + 1))
-
-
-def _is_name(word: str) -> bool:
-    as_noun = wordnet.weight(word, wordnet.NOUN)
-    return not wordnet.is_word(word) or as_noun > wordnet.weight(word, wordnet.ADJECTIVE) / 2
-
-
-def uses(rows: Iterable[Row]) -> tuple[Uses, Uses]:
-    """What each wording meant, as the thing to handle and as the place to leave it."""
-    states = load_domain("alfworld").qualities.keys() - {"of"}
-    items, places = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
-    for row in rows:
-        line = " ".join(words(row["text"])) + " "
-        for counts, found, kind in (
-            (items, _THEME.match(line), not row["sliced"] and row["object"]),
-            (places, _PLACE.search(line), row["receptacle"]),
-        ):
-            places_so_far = len(re.findall(r"\b(?:[io]n|to|near|by|of|under|above) the\b", line))
-            if found and kind and (counts is items or places_so_far < 2):
-                for wording in wordings(found[1], states, "two" not in row["task_type"]):
-                    counts[wording][noun(kind)] += 1
-    return items, places
-
-
-def shares(counted: Uses, least: float) -> dict[str, dict[str, float]]:
-    """A longer wording is kept only if it says more than its last words do."""
-    kept: dict[str, dict[str, float]] = {}
-    for wording in sorted(counted, key=lambda wording: (wording.count(" "), wording)):
-        total, parts = counted[wording].total(), wording.split()
-        meant = {
-            kind: round(count / total, 2) or 0.001
-            for kind, count in counted[wording].most_common()
-            if count >= LEAST_USES and count / total >= least
-        }
-        endings = () if "of" in parts else (" ".join(parts[at:]) for at in range(1, len(parts)))
-        plain = next((kept[ending] for ending in endings if ending in kept), {})
-        top = next(iter(meant), "")
-        if sum(meant.values()) >= 0.5 and meant[top] > plain.get(top, 0) + MORE_TELLING:
-            kept[wording] = meant
-    return kept
-
-
-def vocabulary(nouns: set[str], rows: list[Row]) -> dict[str, dict[str, float]]:
-    also: dict[str, dict[str, float]] = {name: {} for name in sorted(nouns)}
-    items, places = uses(rows)
-    for counted, other, least in (
-        (items, places, LEAST_ITEM_SHARE),
-        (places, items, LEAST_PLACE_SHARE),
-    ):
-        for wording, meant in shares(counted, least).items():
-            rivals = (other.get(wording), counted.get(wordnet.singular(wording)))
-            misread = any(counted[wording].total() < one.total() / 5 for one in rivals if one)
-            if not misread:
-                for kind in meant.keys() - {wording}:
-                    also[kind][wording] = meant[kind]
-    for lamp in {noun(row["toggle"]) for row in rows if row["toggle"]}:
-        also[lamp] |= dict.fromkeys(("lamp", "light", "lamplight"), 0.5)
-    return also
-
-
-def destinations(problems: list[str], rows: list[Row]) -> dict[str, dict[str, float]]:
+def destinations(problems: list[str], rows: list[Row]) -> Table:
     asked = Counter((noun(r["object"]), noun(r["receptacle"])) for r in rows if r["receptacle"])
     items, places = (Counter(pair[at] for pair in asked.elements()) for at in (0, 1))
     met, suited = set[tuple[str, str]](), set[tuple[str, str]]()
@@ -194,8 +95,10 @@ def destinations(problems: list[str], rows: list[Row]) -> dict[str, dict[str, fl
         present = (kinds(problem, name).values() for name in ("objectType", "receptacleType"))
         met.update((item, place) for item, place in product(*map(set, present)))
         pairs = stated(problem, "canContain")
-        suited.update((noun(x.removesuffix("Type")), noun(p.removesuffix("Type"))) for p, x in pairs)
-    table: dict[str, dict[str, float]] = {item: {} for item in sorted(items)}
+        suited.update(
+            (noun(x.removesuffix("Type")), noun(p.removesuffix("Type"))) for p, x in pairs
+        )
+    table: Table = {item: {} for item in sorted(items)}
     for item, place in product(items, places):
         if count := asked[item, place]:
             by_chance = items[item] * places[place] / asked.total()
@@ -211,34 +114,20 @@ def never(problems: list[str], rows: list[Row], ability: str) -> list[str]:
     return sorted({noun(row["object"]) for row in rows} & seen - able)
 
 
-def landmarks(rows: list[Row], said: str, also: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
-    """Where things were left, by the fixture that ends a goal with no other destination."""
-    pattern, counted = re.compile(rf"\b(?:{said}) {_NAMED}$"), defaultdict[str, Counter[str]](Counter)
-    fixtures = {noun(row["receptacle"]) for row in rows if row["receptacle"]} | {"toaster"}
-    for row in (row for row in rows if row["receptacle"]):
-        line = " ".join(words(row["text"])) + " "
-        if (found := pattern.search(line)) and not _PLACE.search(line[: found.start()].removesuffix("to the ").removesuffix("in ")):
-            word = found[1].strip()
-            named = {k: 2 if k == word else also[k].get(word.replace(" ", ""), also[k].get(word, 0)) for k in sorted(fixtures)}
-            if any(named.values()):
-                counted[max(named, key=named.__getitem__)][noun(row["receptacle"])] += 1
-    return {
-        fixture: {kind: round(n / counts.total(), 2) for kind, n in counts.items()}
-        for fixture, counts in sorted(counted.items())
-        if counts.total() > 2 * LEAST_USES and max(counts, key=counts.__getitem__) != fixture and max(counts.values()) >= 0.6 * counts.total()
-    }
-
-
-def senses(problems: list[str], rows: list[Row], also: dict[str, dict[str, float]]) -> Iterator[str]:
+def senses(problems: list[str], rows: list[Row], also: Table) -> Iterator[str]:
     yield "destinations:"
     yield from (entry(*one) for one in destinations(problems, rows).items())
     yield "never:"
     for fluent, ability in _ABILITIES.items():
-        yield wrapped(f"{fluent}: [{', '.join(k.replace(' ', '~') for k in never(problems, rows, ability))}]")
+        yield wrapped(
+            f"{fluent}: [{', '.join(k.replace(' ', '~') for k in never(problems, rows, ability))}]"
+        )
     yield "landmarks:"
-    for relation, said in _RELATIONS.items():
+    for relation in RELATIONS:
         yield f"  {relation}:"
-        yield from (textwrap.indent(entry(*one), "  ") for one in landmarks(rows, said, also).items())
+        yield from (
+            textwrap.indent(entry(*one), "  ") for one in landmarks(rows, relation, also).items()
+        )
 
 
 def entry(name: str, values: Mapping[str, float], form: str = "{%s}") -> str:

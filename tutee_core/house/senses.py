@@ -1,7 +1,7 @@
 """Which kinds of thing a request's loose words mean, where there are counts to go by.
 
-A towel that is to be washed is a cloth if hand towels cannot be, and what goes under the sink goes in
-a cabinet. A thing's own name is overruled only when the request could not be carried out otherwise.
+A towel that is to be washed is a cloth if hand towels cannot be, and what goes under the sink goes
+in a cabinet. A thing's own name is overruled only when the request would be impossible otherwise.
 """
 
 from __future__ import annotations

@@ -20,7 +20,9 @@ def with_shared_objects(frames: Sequence[Frame]) -> list[Frame]:
         if step.negated or after.negated or after.alternative:
             continue
         if (purpose := _purpose(step)) and any(_takes_it_on(one, step) for one in steps[at + 1 :]):
-            steps[at] = Frame(purpose, step.themes, wording=_WORDINGS.get(purpose, purpose), source=step.source)
+            steps[at] = Frame(
+                purpose, step.themes, wording=_WORDINGS.get(purpose, purpose), source=step.source
+            )
         elif step.wording == "carry" and not (step.goal or step.recipient):
             steps[at] = replace(step, verb="pick")  # As in "carry the book and turn on the lamp".
         elif step.verb in _PLACING and step.source and not step.goal and _takes_it_on(after, step):
