@@ -166,11 +166,11 @@ def _check_table(world: str, simulator: dict[str, object]) -> None:
 
 def _check_house(world: str, scene: str, domain: str | None) -> None:
     from tutee_core.errors import InputError
-    from tutee_core.planning.domain import load_domain
+    from tutee_core.house.state import load_house_domain
     from tutee_core.worlds.alfworld.install import prepare
     from tutee_core.worlds.home.layout import load_layout
 
-    load_domain(domain or world)
+    load_house_domain(domain or world)
     if world == "home":
         load_layout(scene)
     elif not Path(scene).expanduser().is_file():

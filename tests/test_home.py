@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.stories import Reply
 from tutee_core.bench import household
 from tutee_core.errors import InputError, RequestError
+from tutee_core.house.state import load_house_domain
 from tutee_core.messages import ExecuteGoal, Literal, fact
 from tutee_core.planning import tasks
 from tutee_core.planning.domain import load_domain
@@ -256,6 +257,11 @@ def test_it_says_what_it_is_doing_while_it_does_it(flat):
 def test_a_mistake_in_a_home_is_named(home_file, text, message):
     with pytest.raises(InputError, match=message):
         load_layout(str(home_file(text)))
+
+
+def test_a_description_that_lacks_what_a_search_needs_is_refused():
+    with pytest.raises(InputError, match="needs 'item'"):
+        load_house_domain("tabletop")
 
 
 def test_a_bad_edit_changes_nothing(flat):

@@ -1,5 +1,7 @@
 """The robot's own ideas: announced, vetoed, revised, planned jointly and taken back."""
 
+import random
+
 import pytest
 
 from tests.homes import Flat
@@ -123,3 +125,23 @@ def test_an_idea_that_fails_does_not_sink_the_task(reader):
     reply = robot.user_waits(6)
     assert "the lamp does not work" in reply.text
     assert (reply.status, robot.place_of("book")) == ("done", "you")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_lines_move_it_with_a_question_open_or_leave_it_stuck(reader, seed):
+    lines = "yes,no,stop,continue,the pen,why?,wibble,undo that,give me the pen,what next?".split(
+        ","
+    )
+    robot, chance = reader(), random.Random(seed)
+    for _ in range(4):
+        robot.user_says("put the book on the desk")
+        reply = robot.user_says("give me the book")
+        for line in chance.choices([*lines, None], k=3):
+            start, was_asking = len(robot.events), reply.waits_for != "command"
+            reply = robot.user_says(line) if line else robot.user_waits(6)
+            if was_asking and line in ("why?", "what next?"):
+                assert (reply.actions, reply.waits_for) == ([], "confirmation")
+            assert robot.events[start:] == [] or robot.events[-1].kind == "waiting"
+            assert reply.code != "internal"
+            reply.waits_for = reply.waits_for or robot.events[-1].name
+        assert robot.user_says("stop").waits_for == "command"

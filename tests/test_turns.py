@@ -1,5 +1,5 @@
 from tutee_core.dialogue.turns import Turns
-from tutee_core.messages import Event, EventKind, Utterance
+from tutee_core.messages import GOES_ON, Event, EventKind, Utterance
 
 
 class Chat:
@@ -94,3 +94,21 @@ def test_a_spoken_line_is_the_robots_turn_unless_it_has_answered_already():
     chat.play(7, 8)
     chat.turns.spoken(Utterance(8, "thanks"))
     assert chat.turns.idle and "thanks" in chat.log
+
+
+def test_a_question_about_progress_jumps_the_queue_once_the_robot_moves():
+    chat = Chat()
+    chat.play(0, "a")
+    chat.turns.heard(Event(EventKind.ACTION, utterance=1))
+    assert chat.play("what are you doing?", 1, 2) == "WAITING a ACTION what are you doing? WAITING"
+
+
+def test_a_robot_that_goes_on_unanswered_is_busy_again():
+    chat = Chat()
+    chat.play(0, "a")
+    chat.turns.heard(Event(EventKind.WAITING, status=GOES_ON, utterance=1))
+    assert chat.turns.idle
+    chat.turns.heard(Event(EventKind.ACTION, utterance=1))
+    assert not chat.turns.idle
+    chat.play(1)
+    assert (chat.turns.idle, chat.turns.goes_on) == (True, False)

@@ -3,48 +3,31 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.anticipation.anticipator import Anticipator
 from tutee_core.clock import STOPPED
-from tutee_core.dialogue import choosing, ellipsis, reasons, wording
-from tutee_core.dialogue.answers import Answers
-from tutee_core.dialogue.initiative import Initiative
-from tutee_core.dialogue.naming import Naming
-from tutee_core.dialogue.performing import Performer
+from tutee_core.dialogue import choosing
 from tutee_core.dialogue.questions import (
     ConfirmationError,
     ProposalError,
     QuestionError,
     Request,
     SetbackError,
-    SubstituteError,
-    not_understood,
 )
-from tutee_core.dialogue.reasons import Reasons
-from tutee_core.dialogue.replies import Reply, Voice, reply, setback
-from tutee_core.dialogue.requests import Requests
-from tutee_core.dialogue.senses import Decides, Senses
-from tutee_core.dialogue.setting import Setting
-from tutee_core.dialogue.states import WAITS_FOR, Machine, Signal
-from tutee_core.dialogue.subgoals import Subgoals
-from tutee_core.dialogue.table import Table
+from tutee_core.dialogue.replies import Voice, reply, setback
+from tutee_core.dialogue.responder import Responder
+from tutee_core.dialogue.senses import Decides
+from tutee_core.dialogue.states import WAITS_FOR, Machine, Response, Signal
 from tutee_core.errors import RequestError
-from tutee_core.house.setting import House
-from tutee_core.knowledge.semantic_map import SemanticMap
 from tutee_core.language.intents import Frame, Intent, IntentKind
 from tutee_core.language.tokens import words
 from tutee_core.language.verbal import sentence_for
-from tutee_core.llm.client import connect
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import GOES_ON, Code, Event, EventKind, Outcome, Report, Status
-from tutee_core.planning.domain import load_domain
 from tutee_core.robots.profile import Profile
 from tutee_core.settings import DialogueSettings
-from tutee_core.vocabulary import load_vocabulary
 
 _SIGNALS = {
     IntentKind.COMMAND: Signal.COMMAND,
@@ -66,7 +49,7 @@ def asks_what_it_is_doing(intent: Intent) -> bool:
 class Dialogue:
     """Call `halts.halt` from any thread, and the methods from one.
 
-    `states.TASK` names the response to each line, and each response is the method of that name.
+    `states.TASK` names the response to each line, and `Responder` makes it.
     """
 
     def __init__(
@@ -81,32 +64,21 @@ class Dialogue:
         now: Callable[[], float] = time.monotonic,
         wall: Callable[[], int] = time.time_ns,
     ) -> None:
-        vocabulary = load_vocabulary(settings.vocabulary)
         self._timeout, self._unlatch, self._now = settings.question_timeout, unlatch, now
         self._emit, self._show_choices = emit, show_choices
-        self._machine, self._voice, self._naming = (
-            Machine(),
-            Voice(emit),
-            Naming(vocabulary, memory),
+        self._machine, self._voice = Machine(), Voice(emit)
+        self._responder = Responder(
+            settings,
+            profile,
+            decision,
+            memory,
+            self._machine,
+            self._voice,
+            emit,
+            self._lift_latch,
+            wall,
         )
-        self._setting: Setting = (
-            House(load_domain(settings.domain), vocabulary, memory)
-            if settings.domain
-            else Table(profile)
-        )
-        on_wrist = self._setting.sees_all and bool(profile.camera.views)
-        known, subgoals = SemanticMap(memory, wall, vocabulary), Subgoals(self._setting.domain)
-        self._senses = senses = Senses(
-            self._setting, decision, self._machine, known, emit, on_wrist
-        )
-        anticipator = Anticipator(self._setting.domain, memory, vocabulary, connect(settings))
-        self._initiative = initiative = Initiative(
-            senses, subgoals, anticipator, memory, settings.anticipate, wall
-        )
-        self._performer = performer = Performer(senses, memory, self._voice, emit, initiative, wall)
-        self._requests = Requests(settings, senses, subgoals, self._naming, performer, initiative)
-        self._answers = Answers(senses, self._naming, memory, initiative)
-        self._reasons = Reasons(senses, self._requests, performer, self._voice, memory)
+        self._senses = senses = self._responder.senses
         self.halts = senses.halts
         self._asked: QuestionError | None = None
         self._asked_at = 0.0
@@ -129,9 +101,9 @@ class Dialogue:
 
     def interject(self, intent: Intent) -> bool:
         """Answer "what are you doing?" in mid-task, from another thread. Return whether it did."""
-        if not (self._performer.under_way and asks_what_it_is_doing(intent)):
+        if not (self._responder.is_busy and asks_what_it_is_doing(intent)):
             return False
-        answer = self._reasons.doing()
+        answer = self._responder.reasons.doing()
         self._emit(Event(EventKind.SAID, answer, "task_information", utterance=intent.utterance.id))
         return True
 
@@ -143,15 +115,18 @@ class Dialogue:
             return
         if isinstance(self._asked, ProposalError):
             self._take_turn(self._intent, Signal.TIMEOUT)
-        else:
-            getattr(self, f"_{self._machine.send(Signal.TIMEOUT)}")()
+        elif self._machine.send(Signal.TIMEOUT) == Response.LAPSE:
+            self._lapse()
 
     def _take_turn(self, intent: Intent, signal: Signal | None = None) -> None:
         self._voice.last, asked, self._intent = Outcome(), self._asked, intent
         try:
             if not signal:
                 intent, signal = self._classify(intent)
-            respond = getattr(self, f"_{self._machine.send(signal)}")
+            response = self._machine.send(signal)
+            respond = (
+                self._halt if response == Response.HALT else getattr(self._responder, response)
+            )
             if not self._machine.is_asking:
                 self._open(None)
             self._attempt(partial(respond, intent, asked), stops=signal == Signal.STOP)
@@ -228,17 +203,7 @@ class Dialogue:
             self._voice.finish(outcome, reply("dropped", line=self._senses.heard.text[:60]))
         else:
             advice = error.advice if isinstance(error, SetbackError) else ()
-            self._fail(outcome, setback(outcome), *advice)
-
-    def _fail(self, outcome: Outcome, *replies: Reply) -> None:
-        hints: Sequence[Reply] = ()
-        if (
-            outcome.code in (Code.NOT_UNDERSTOOD, Code.NOT_FOUND, Code.IMPOSSIBLE)
-            and not self._asked
-        ):
-            with suppress(RequestError):
-                hints = self._answers.hint(self._voice.setbacks + 1)
-        self._voice.finish(outcome, *replies, *hints)
+            self._responder.fail(outcome, setback(outcome), *advice)
 
     def _ask(self, question: QuestionError) -> None:
         self._machine.send(question.signal)
@@ -273,129 +238,6 @@ class Dialogue:
         self._unlatch()
         self._unconfirmed = None
 
-    # The responses.
-
-    def _start(self, intent: Intent, _: object) -> None:
-        if (first := intent.frames[0]).verb in ("anticipate", "undo"):
-            self._about_its_own(first, len(intent.frames))
-            return
-        frames: list[Frame] = []
-        for frame in ellipsis.reworded(intent.frames, self._naming.unaliased):
-            if frame.verb == "repeat" and not self._requests.last:
-                raise RequestError(not_understood("I have done nothing that I could do again"))
-            frames += (
-                ellipsis.repeated(frame, self._requests.last) if frame.verb == "repeat" else [frame]
-            )
-        request = self._setting.request(intent.utterance.text, frames)
-        deeds = [f for f in request.frames if self._setting.is_deed(f)]
-        if not request.frames:
-            self._voice.finish(Outcome(), reply("forbidden"))
-        elif not deeds:
-            self._voice.finish(
-                Outcome(),
-                *(one for frame in request.frames for one in self._answers.to_question(frame)),
-            )
-        elif intent.guess:
-            remember = intent.kind == IntentKind.COMMAND
-            self._requests.read_back(replace(request, frames=tuple(deeds)), intent.guess, remember)
-        else:
-            self._requests.carry_out(replace(request, frames=tuple(deeds)))
-
-    def _about_its_own(self, frame: Frame, frames: int) -> None:
-        if frames > 1:
-            raise RequestError(not_understood("please tell me that by itself"))
-        if frame.verb == "anticipate":
-            self._initiative.switch(on := (frame.setting == "on") != frame.negated)
-            self._voice.finish(Outcome(), reply("own_on" if on else "own_off"))
-        elif frame.negated:
-            self._acknowledge()
-        else:
-            self._requests.take_back()
-
-    def _complete(self, intent: Intent, asked: QuestionError | None) -> None:
-        """A fragment that answers nothing: it may correct a request, or be a terse one."""
-        fragment = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
-        before = asked.request.frames if asked else self._requests.last
-        if terse := ellipsis.telegraphic(fragment, bool(self._senses.look().held)):
-            frames = terse
-        elif before and self._senses.references(self._senses.look(fragment.phrases())).candidates(
-            next(fragment.phrases())
-        ):
-            frames = ellipsis.amended(fragment, before)
-        elif asked:
-            self._voice.finish(not_understood("that does not answer my question"))
-            raise asked
-        else:
-            self._ask_what_to_do(fragment)
-            return
-        request = Request(sentence_for(frames), frames)
-        self._requests.read_back(request, request.text, remember=False)
-
-    def _ask_what_to_do(self, fragment: Frame) -> None:
-        references = self._senses.references(self._senses.look(fragment.phrases()))
-        things = [thing for theme in fragment.themes for thing in references.candidates(theme)]
-        outcome = not_understood("I did not hear what to do")
-        if not things:
-            raise RequestError(outcome)
-        self._senses.focus = replace(self._senses.focus, things=tuple(t.id for t in things))
-        self._fail(outcome, reply("what_with", thing=wording.the(things)))
-
-    def _choose(self, intent: Intent, asked: QuestionError) -> None:
-        answer = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
-        belief = self._requests.look_for(asked.request, answer)
-        options = [thing for one in asked.options if (thing := belief.find(one))]
-        if len(options) < len(asked.options):  # The table has changed, and so has the question.
-            self._requests.carry_out(asked.request, belief)
-            return
-        found = choosing.picked(answer, options, self._senses.references(belief))
-        if not found:
-            self._voice.say(reply("none_of_them"))
-            raise asked
-        if len(found) > 1 and not choosing.takes_several(answer, asked):
-            raise self._setting.which("one", found, belief, asked.request, asked.slot)
-        self._requests.carry_out(asked.request.choosing(asked.slot, [t.id for t in found]), belief)
-
-    def _fill_in(self, intent: Intent, asked: QuestionError) -> None:
-        answer = ellipsis.reworded(intent.frames, self._naming.unaliased)[0]
-        self._requests.carry_out(choosing.filled_in(answer, asked))
-
-    def _go_ahead(self, intent: Intent, asked: ConfirmationError) -> None:
-        again = intent.kind == IntentKind.RESUME and isinstance(asked, SubstituteError)
-        (self._take_up if again else asked.go_ahead)()
-
-    def _decline(self, intent: Intent, asked: ProposalError) -> None:
-        (self._leave if intent.kind == IntentKind.CANCEL else asked.responses.veto)()
-
-    def _revise(self, intent: Intent, asked: ProposalError) -> None:
-        text, first = intent.utterance.text, intent.frames[0]
-        other = self._setting.request(
-            text, ellipsis.reworded(intent.frames, self._naming.unaliased)
-        )
-        if intent.kind == IntentKind.FRAGMENT:
-            asked.responses.wish(text)
-        elif first.verb == "anticipate":
-            self._initiative.switch((first.setting == "on") != first.negated)
-            asked.responses.veto()
-        elif first.verb == "undo" or not other.frames or intent.guess:
-            asked.responses.veto()
-        else:
-            asked.responses.revise(other)
-
-    def _proceed(self, _: Intent, asked: ProposalError) -> None:
-        asked.responses.unanswered()
-
-    def _take_up(self, *_: object) -> None:
-        self._lift_latch()
-        if self._performer.unfinished:
-            self._performer.unfinished()
-        else:
-            self._voice.finish(Outcome(), reply("idle"))
-
-    def _leave(self, _: object = None, asked: QuestionError | None = None) -> None:
-        if not isinstance(asked, SubstituteError):
-            self._performer.unfinished = None
-        self._voice.finish(replace(STOPPED, reason="I was told to leave it"), reply("left"))
-
     def _lapse(self) -> None:
         self._open(None)
         self._voice.finish(Outcome(Status.FAILED, Code.TIMEOUT, "I got no answer to my question"))
@@ -405,36 +247,3 @@ class Dialogue:
             self._voice.finish(
                 self._unconfirmed or STOPPED, *[reply("still")] * (not self._unconfirmed)
             )
-
-    def _reply(self, intent: Intent, _: object) -> None:
-        if intent.kind == IntentKind.CHAT:
-            known = (
-                intent.reason
-                in ("greeting thanks farewell wellbeing identity apology rude").split()
-            )
-            self._voice.finish(Outcome(), reply(intent.reason if known else "all_right"))
-            return
-        answer = (
-            self._answers.to_question
-            if intent.kind == IntentKind.QUESTION
-            else self._answers.to_statement
-        )
-        frames = ellipsis.reworded(intent.frames, self._naming.unaliased)
-        if frames[0].verb in reasons.QUESTIONS:
-            self._voice.finish(Outcome(), reply("answer", answer=self._reasons.answer(frames)))
-        else:
-            self._voice.finish(Outcome(), *(one for frame in frames for one in answer(frame)))
-
-    def _acknowledge(self, *_: object) -> None:
-        self._voice.finish(Outcome(), reply("all_right"))
-
-    def _apologise(self, intent: Intent, asked: QuestionError | None) -> None:
-        unanswered = "that does not answer my question" if asked else "I did not hear what to do"
-        outcome = not_understood(intent.reason or unanswered)
-        name = "off_topic" if intent.kind == IntentKind.OFF_TOPIC else "not_understood"
-        first = not asked and not self._voice.setbacks and name != "off_topic"
-        self._fail(
-            outcome,
-            reply(name, reason=outcome.reason, abilities=self._setting.abilities),
-            *[reply("see_help")] * first,
-        )

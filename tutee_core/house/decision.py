@@ -8,11 +8,10 @@ from tutee_core.clock import Interrupt, never
 from tutee_core.house.belief import Mind
 from tutee_core.house.places import Places
 from tutee_core.house.run import HouseRun
-from tutee_core.house.state import State
+from tutee_core.house.state import State, load_house_domain
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, ExecuteResult, Literal, LookRequest, Status, Words
 from tutee_core.planning.decider import Decider, Execute, Look, Publish
-from tutee_core.planning.domain import load_domain
 from tutee_core.planning.run import Caller, Run
 from tutee_core.settings import DecisionSettings
 from tutee_core.vocabulary import load_vocabulary
@@ -27,7 +26,9 @@ class HouseDecision(Decider):
         execute: Execute,
         publish: Publish,
     ) -> None:
-        super().__init__(domain := load_domain(settings.domain), settings, look, execute, publish)
+        super().__init__(
+            domain := load_house_domain(settings.domain), settings, look, execute, publish
+        )
         self.vocabulary, self.mind = load_vocabulary(settings.vocabulary), Mind(self.planner)
         self.places = Places(memory, domain.name, self.vocabulary)
         self.state = State(self.belief, self.planner, self.vocabulary)

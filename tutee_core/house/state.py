@@ -5,16 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from tutee_core.errors import InputError
 from tutee_core.knowledge.likeness import EXACT, HEAD, fit
 from tutee_core.messages import Belief, Literal, Thing, fact, opposite
 from tutee_core.planning.controller import holds
-from tutee_core.planning.domain import bind, match
+from tutee_core.planning.domain import Domain, bind, load_domain, match
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import Condition
 from tutee_core.vocabulary import Vocabulary, headwords
 
 LOCATED = "located"
 _WHEREABOUTS = ("on", "has", "stands", "visits")
+_SHARED = {"item": 1, "fixture": 1, "stores": 1, "on": 2, "holding": 1, "at": 1}
+_SHARED |= {LOCATED: 1, "in_view": 1, "shut": 1}
+
+
+def load_house_domain(name: str) -> Domain:
+    domain = load_domain(name)
+    for shared, arity in _SHARED.items():
+        if len(domain.signatures.get(shared, ())) != arity:
+            raise InputError(
+                f"domain file {name}: a world without physics needs '{shared}', with "
+                f"{arity} argument{'s' * (arity > 1)}"
+            )
+    return domain
 
 
 class State:
