@@ -1,5 +1,6 @@
 from tutee_core.dialogue.turns import Turns
-from tutee_core.messages import GOES_ON, Event, EventKind, Utterance
+from tutee_core.errors import refusal
+from tutee_core.messages import GOES_ON, Code, Event, EventKind, Utterance
 
 
 class Chat:
@@ -13,6 +14,8 @@ class Chat:
         return self.told
 
     def edit(self, edit):
+        if not edit.operation:
+            raise refusal(Code.INVALID, "as any world does")
         self.log.append(edit.operation)
 
     def taken(self, line):
