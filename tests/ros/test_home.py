@@ -3,9 +3,10 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
-from tests.homes import Flat
+from tests.homes import MINUTE, Flat
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 
@@ -20,16 +21,22 @@ def run(*arguments, lines=()):
 
 def test_it_searches_explains_and_sees_its_own_idea_through_after_the_input_ends(tmp_path):
     for day in range(-4, 0):
-        robot = Flat(tmp_path, day=day)
+        robot = Flat(tmp_path)
+        robot.time_ns = time.time_ns() + day * 1440 * MINUTE
         robot.user_says("give me the book")
         robot.user_says("turn on the lamp")
         robot.close()
     (scene := tmp_path / "flat.yaml").write_text(
         "rooms: {den: {desk: [book], lamp: [], drawer: [pen]}}"
     )
-    lines = ("put the pen on the desk", "why did you open the drawer?", "give me the book")
+    lines = (
+        "put the pen on the desk",
+        "why did you open the drawer?",
+        "think ahead",
+        "give me the book",
+    )
 
-    done, events = run("--home", tmp_path, "--scene", scene, "--anticipate", lines=lines)
+    done, events = run("--home", tmp_path, "--scene", scene, lines=lines)
 
     assert done.returncode == 0, done.stderr
     said = " ".join(event["text"] for event in events if event["event"] == "said")

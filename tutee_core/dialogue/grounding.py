@@ -62,9 +62,10 @@ def ground(
     wished = all(_WISHING.intersection(frame.wording.split()) for frame in request.frames)
     # Holding something is only worth reporting when it is how things end.
     told = [step for step in steps if step is steps[-1] or not step.result.startswith("I am ")]
+    goals = _together([goal for step in steps for goal in step.goals], wished)
     return Grounded(
-        _together([goal for step in steps for goal in step.goals], wished),
-        ", then ".join(step.plan for step in told),
+        goals,
+        (", then " if len(goals) > 1 else " and ").join(step.plan for step in told),
         wording.listing(list(dict.fromkeys(step.result for step in told))),
         context.focus,
     )
