@@ -231,7 +231,7 @@ def _bench(options: argparse.Namespace) -> None:
     if options.json:
         print(json.dumps(figures))
     else:
-        print("\n".join(f"{name:<24}{value}" for name, value in figures.items()))
+        print("\n".join(f"{name:<23} {value}" for name, value in figures.items()))
 
 
 def _prepare(options: argparse.Namespace) -> None:
