@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import json
 import signal
 import subprocess
@@ -12,11 +11,11 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from tutee_core.programs import end_with_parent
 from tutee_nodes.graph import SIM_REMAPPINGS, NodeSpec
 
 PATIENCE = 20.0
 """Seconds that a node gets to finish, say, a video."""
-_PR_SET_PDEATHSIG = 1
 Parameters = Mapping[str, Mapping[str, object]]
 
 
@@ -37,14 +36,13 @@ class Processes:
         namespace: str = "/",
     ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="tutee-")
-        prctl = ctypes.CDLL(None).prctl
         self.children = {
             node.name: subprocess.Popen(
                 self._command(node, parameters.get(node.name, {}), namespace),
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=2,
-                preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
+                preexec_fn=end_with_parent(signal.SIGTERM),
             )
             for node in nodes
         }

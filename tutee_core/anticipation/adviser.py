@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from tutee_core.anticipation.goals import USER, Goal, read, written
+from tutee_core.anticipation.goals import Goal, read, written
 from tutee_core.clock import Interrupt, never
 from tutee_core.llm.client import LanguageModel
 from tutee_core.llm.prompts import load_prompt
+from tutee_core.messages import YOU
 from tutee_core.planning.domain import Domain, did, is_variable
 
 TRIES, _FORMS = 3, 14
@@ -56,8 +57,6 @@ def _forms(domain: Domain) -> str:
     for part in asked:
         if part.name in domain.fluents and part.name not in marks and not part.negated:
             typed = zip(part.args, domain.signatures[part.name], strict=True)
-            args = (
-                USER if sort == "person" else sort if is_variable(a) else a for a, sort in typed
-            )
+            args = (YOU if sort == "person" else sort if is_variable(a) else a for a, sort in typed)
             forms.append(f"{part.name}({', '.join(args)})")
     return ", ".join(list(dict.fromkeys(forms))[:_FORMS]) + ', with "not" before one to undo it'

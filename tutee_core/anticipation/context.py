@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tutee_core.anticipation.evidence import DAY
-from tutee_core.anticipation.goals import USER, Goal, names, written
+from tutee_core.anticipation.goals import Goal, names, written
 from tutee_core.anticipation.habits import Deed
 from tutee_core.knowledge.likeness import likeness
-from tutee_core.messages import Belief, Literal
+from tutee_core.messages import YOU, Belief, Literal
 from tutee_core.planning.domain import Domain
 
 LISTED, RELATED = 4, 0.6
@@ -57,7 +57,7 @@ class Context:
         alike = {
             thing: max((likeness(key, thing.name) for key in keys), default=0.0)
             for thing in self.belief.things
-            if thing.name != USER
+            if thing.name != YOU
         }
         telling = self.domain.fluents.keys() - {law.head.name for law in self.domain.defaults}
         facts = sorted(fact for fact in self.after if fact.name in telling)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tutee_core.anticipation.goals import USER, Goal
+from tutee_core.anticipation.goals import Goal
 from tutee_core.knowledge.likeness import KIND, fit, likeness
 from tutee_core.language import wordnet
 from tutee_core.language.verbs import known_verb
-from tutee_core.messages import Belief, Literal, Thing, opposite
+from tutee_core.messages import YOU, Belief, Literal, Thing, opposite
 from tutee_core.planning.domain import Domain, bind, is_variable
 from tutee_core.vocabulary import Vocabulary, headwords
 
 ALIKE = 0.8
 """The least likeness at which one noun is taken for another."""
-_USER = frozenset({USER, "user", "me", "human", "person", "owner"})
+_USER = frozenset({YOU, "user", "me", "human", "person", "owner"})
 _ROBOT = frozenset({"robot", "agent", "tutee"})
 _VERBS = {
     word: verb
@@ -58,9 +58,9 @@ class Corrector:
         return self._goals[goal]
 
     def _fluent(self, part: Literal) -> Goal:
-        args = tuple(USER if arg in _USER else arg for arg in part.args if arg not in _ROBOT)
-        if args[:1] == (USER,) and self._fluents.get(part.name, ("",))[0] != "person":
-            args = (*args[1:], USER)  # As in the English order: has(you, book).
+        args = tuple(YOU if arg in _USER else arg for arg in part.args if arg not in _ROBOT)
+        if args[:1] == (YOU,) and self._fluents.get(part.name, ("",))[0] != "person":
+            args = (*args[1:], YOU)  # As in the English order: has(you, book).
         if part.name in self._fluents and len(self._fluents[part.name]) == len(args):
             return (Literal(part.name, args, part.negated),)
         for pattern in self._meanings(part.name.replace("_", " "), len(args)):
@@ -90,11 +90,11 @@ class Corrector:
             for term, sort in zip(part.args, self._domain.signatures[part.name], strict=True)
             if is_variable(term)
         }
-        args += (USER,) * (list(gaps.values())[len(args) :] == ["person"])
+        args += (YOU,) * (list(gaps.values())[len(args) :] == ["person"])
         if len(gaps) != len(args):
             return ()
         typed = zip(args, gaps.values(), strict=True)
-        if any(arg == USER and "person" not in self._family(sort) for arg, sort in typed):
+        if any(arg == YOU and "person" not in self._family(sort) for arg, sort in typed):
             return ()
         return tuple(bind(part, dict(zip(gaps, args, strict=True))) for part in pattern)
 
@@ -110,7 +110,7 @@ class Corrector:
         constants = [one for one in family if one not in self._domain.sorts]
         things = [t for t in self._things if any((one, t.id) in self._sorts for one in family)]
         things = things if self._sorts else list(self._things)
-        if word == USER or word in constants or any(word in (t.name, t.noun) for t in things):
+        if word == YOU or word in constants or any(word in (t.name, t.noun) for t in things):
             return word
         first, _, rest = word.partition(" ")
         compound = headwords(word, self._vocabulary.nouns) or wordnet.lemmas(word, wordnet.NOUN)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
-from tutee_core.messages import Literal
+from tutee_core.messages import YOU, Literal
 
 Goal = tuple[Literal, ...]
-USER = "you"
 
 _LITERAL = re.compile(r"\b(not\s+)?([a-z][a-z_ -]{0,30}?)\s*\(([\w ,'-]{0,120})\)")
 _ARTICLE = re.compile(r"^(?:the|an?|some|my|your) ")
@@ -31,7 +30,7 @@ def read(text: str) -> Goal:
 
 def names(goal: Goal) -> list[str]:
     """Of what it is about, apart from the user."""
-    return list(dict.fromkeys(arg for part in goal for arg in part.args if arg != USER))
+    return list(dict.fromkeys(arg for part in goal for arg in part.args if arg != YOU))
 
 
 def _name(text: str) -> str:

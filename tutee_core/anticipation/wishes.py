@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tutee_core.anticipation.goals import USER, Goal, names
+from tutee_core.anticipation.goals import Goal, names
 from tutee_core.knowledge.likeness import fit
 from tutee_core.language import wordnet
 from tutee_core.language.tokens import words
-from tutee_core.messages import Belief, Thing, fact
+from tutee_core.messages import YOU, Belief, Thing, fact
 from tutee_core.vocabulary import Vocabulary, headwords
 
 _EMPTY = frozenset(
@@ -42,11 +42,11 @@ class Wish:
         """For when no habit fits: to bring a thing that does, or to use it in a likely task."""
         if not self._wanted:
             return []
-        fitting = [t.name for t in belief.things if self.allows((fact("has", t.name, USER),))]
+        fitting = [t.name for t in belief.things if self.allows((fact("has", t.name, YOU),))]
         forms = [goal[0] for goal in likely if len(goal) == 1 and goal[0].args]
         return [
             (fact(form.name, name, *form.args[1:]),)
-            for form in (fact("has", "", USER), *(form for form in forms if not form.negated))
+            for form in (fact("has", "", YOU), *(form for form in forms if not form.negated))
             for name in fitting
         ]
 

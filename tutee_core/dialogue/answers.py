@@ -13,6 +13,7 @@ from tutee_core.dialogue.replies import Reply, reply
 from tutee_core.dialogue.senses import Senses
 from tutee_core.errors import RequestError
 from tutee_core.knowledge.experience import Experience
+from tutee_core.knowledge.names import turned_around
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
@@ -63,7 +64,7 @@ class Answers:
             self._senses.map.tell(theme.text, place)
         be = "are" if len(named) > 1 or named[0].determiner == "all" else "is"
         told = f"{wording.listing([theme.text for theme in named])} {be} {place}"
-        return [reply("noted", fact=wording.turned_around(told))]
+        return [reply("noted", fact=turned_around(told))]
 
     def hint(self, setbacks: int) -> list[Reply]:
         """After so many requests in a row have come to nothing."""

@@ -11,7 +11,6 @@ from tutee_core.language.intents import Phrase
 from tutee_core.messages import Belief, Literal, Thing
 
 _NUMBERS = "no one two three four five six seven eight nine ten".split()
-_TURNED = {"my": "your", "our": "your", "your": "my", "me": "you"}
 _LISTED = 4
 """The most options that are described one by one."""
 
@@ -95,11 +94,6 @@ def plainly(phrase: Phrase) -> str:
     """Without what it is said to be on or near."""
     determiner = {"all": "every", "any": "a"}.get(phrase.determiner, "the")
     return " ".join(filter(None, [determiner, phrase.rank, name(phrase)]))
-
-
-def turned_around(text: str) -> str:
-    """The user's words as the robot says them, with "your" for "my"."""
-    return " ".join(_TURNED.get(word, word) for word in text.split())
 
 
 def distinctions(things: Sequence[Thing], belief: Belief) -> list[str]:

@@ -13,6 +13,7 @@ from tutee_core.house.references import HouseReferences
 from tutee_core.house.resolving import Resolver
 from tutee_core.house.state import LOCATED, State
 from tutee_core.house.wording import asked, phrased, told
+from tutee_core.knowledge.names import turned_around
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.messages import Code, Literal, Thing, fact
@@ -128,7 +129,7 @@ class Grounding:
         commands = self._domain.commands
         if not (listed := commands.get(f"{frame.verb} {frame.setting}".strip())):
             raise refusal(
-                Code.IMPOSSIBLE, f"I have no way to {wording.turned_around(verbal.clause(frame))}"
+                Code.IMPOSSIBLE, f"I have no way to {turned_around(verbal.clause(frame))}"
             )
         parts = {
             THEME: next(iter(frame.themes), None),
@@ -146,7 +147,7 @@ class Grounding:
         verb = verbal.verb_for(frame)
         if THEME in variables(*listed[-1].goal) and not frame.themes:
             raise detail(f"What should I {verb}?", self._request, (index, WHAT))
-        themes = wording.turned_around(wording.listing([theme.text for theme in frame.themes]))
+        themes = turned_around(wording.listing([theme.text for theme in frame.themes]))
         raise detail(f"Where should I {verb} {themes}".strip() + "?", self._request, (index, GOAL))
 
     def _is_item(self, sort: Literal, parts: dict[str, Phrase | None]) -> bool:

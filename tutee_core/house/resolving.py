@@ -19,6 +19,7 @@ from tutee_core.dialogue.replies import reply
 from tutee_core.house.references import HouseReferences, is_user, plain
 from tutee_core.house.state import LOCATED, State
 from tutee_core.house.wording import place_of
+from tutee_core.knowledge.names import turned_around
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Literal, Thing, fact
 from tutee_core.planning.domain import EQUAL, THEME, Domain, match
@@ -218,4 +219,4 @@ def _name(phrase: Phrase) -> str:
 
 
 def _sought(phrase: Phrase) -> str:
-    return "you" if is_user(phrase) else wording.turned_around(phrase.text)
+    return "you" if is_user(phrase) else turned_around(phrase.text)

@@ -24,6 +24,7 @@ from tutee_core.house.wording import (
     subject,
     told,
 )
+from tutee_core.knowledge.names import turned_around
 from tutee_core.knowledge.semantic_map import Whereabouts
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
@@ -166,7 +167,7 @@ class House:
         text = (
             f"I have lost track of the {lost[0].name}."
             if lost
-            else f"I have not come across {wording.turned_around(phrase.text)} yet."
+            else f"I have not come across {turned_around(phrase.text)} yet."
         )
         if phrase.noun and (habit := self._places.habit(phrase.noun)):
             text += f" I usually find it at the {' in the '.join(filter(None, habit))}."

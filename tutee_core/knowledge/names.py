@@ -9,6 +9,7 @@ from tutee_core.vocabulary import Vocabulary, headwords
 
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
 _IRREGULAR = {"children": "child", "dice": "die", "mice": "mouse", "people": "person"}
+_TURNED = {"my": "your", "our": "your", "your": "my", "me": "you", "us": "you", "you": "me"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ def be(name: str) -> str:
     noun = "".join(_around_of(name)[0][-1:])
     plural = noun in _IRREGULAR or (noun.endswith("s") and not noun.endswith(("ss", "us", "is")))
     return "are" if plural else "is"
+
+
+def turned_around(text: str) -> str:
+    """The user's words as the robot says them, with "your" for "my"."""
+    return " ".join(_TURNED.get(word.casefold(), word) for word in text.split())
 
 
 def _around_of(text: str) -> tuple[list[str], list[str]]:

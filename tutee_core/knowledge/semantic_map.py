@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from tutee_core import geometry
 from tutee_core.errors import refusal
 from tutee_core.knowledge.commonsense import load_commonsense
-from tutee_core.knowledge.names import Name, be
+from tutee_core.knowledge.names import Name, be, turned_around
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, Code, Note, NoteKind, Thing
 from tutee_core.vocabulary import Vocabulary, load_vocabulary
@@ -20,7 +20,6 @@ REFRESH_NS = 60 * 10**9
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _DETERMINERS = frozenset("the a an some my our your".split())
-_TURNED = {"my": "your", "our": "your", "your": "my", "me": "you", "us": "you", "you": "me"}
 
 Whereabouts = Iterable[tuple[NoteKind, str, str]]
 """For each thing in view, the kind of note, its name, and its place in words."""
@@ -60,10 +59,10 @@ class SemanticMap:
         name = subject.casefold().split()
         while name and name[0] in _DETERMINERS:
             name.pop(0)
-        where = [_TURNED.get(word.casefold(), word) for word in place.split()]
+        where = turned_around(place)
         if not name or not where:
             raise refusal(Code.INVALID, "I need both a thing and its place to make a note")
-        note = Note(NoteKind.TOLD, " ".join(name), " ".join(where), self._now())
+        note = Note(NoteKind.TOLD, " ".join(name), where, self._now())
         self._memory.write_notes([note])
 
     def whereabouts(self, noun: str, adjectives: Sequence[str] = ()) -> str:

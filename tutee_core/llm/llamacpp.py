@@ -5,7 +5,6 @@ Ready-made packages leave out the vector instructions, which makes them several 
 
 from __future__ import annotations
 
-import ctypes
 import fcntl
 import os
 import shutil
@@ -23,13 +22,13 @@ from typing import Any
 
 from tutee_core.errors import InputError
 from tutee_core.paths import cache_dir
+from tutee_core.programs import end_with_parent
 
 # This package is used only as a release of llama.cpp's sources that pip can fetch and check.
 _VERSION = "0.3.38"
 _SHA256 = "0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f"
 _PROGRAMS = ("llama-server", "llama-quantize")
 _STEP_SECONDS, _NEWS_SECONDS = 7200, 30
-_PR_SET_PDEATHSIG = 1
 _OPTIONS = """
     CMAKE_BUILD_TYPE=Release CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG BUILD_SHARED_LIBS=OFF GGML_CCACHE=OFF
     LLAMA_BUILD_TESTS=OFF LLAMA_BUILD_EXAMPLES=OFF LLAMA_BUILD_APP=OFF LLAMA_USE_PREBUILT_UI=OFF
@@ -88,7 +87,6 @@ def child(
     command: Sequence[object], log: Path, **options: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A process that ends, with all that it started, when the block or this process does."""
-    prctl = ctypes.CDLL(None).prctl
     with log.open("wb") as output:
         process = subprocess.Popen(
             list(map(str, command)),
@@ -96,7 +94,7 @@ def child(
             stdout=output,
             stderr=output,
             process_group=0,
-            preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
+            preexec_fn=end_with_parent(signal.SIGTERM),
             **options,
         )
     try:

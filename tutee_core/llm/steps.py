@@ -20,7 +20,7 @@ _ACTIONS = {
     **dict.fromkeys(("put", "stack", "put back", "drop"), "on"),
     **dict.fromkeys(("bring", "give", "follow", "go", "turn", "attach"), "to"),
     **dict.fromkeys(("find", "enter", "look at", "inspect", "scan", "turn on", "turn off"), "in"),
-    **dict.fromkeys(("open", "close", "pour", "clean", "freeze", "where is"), "in"),
+    **dict.fromkeys(("open", "close", "pour", "clean", "freeze", "heat", "where is"), "in"),
     **dict.fromkeys(("break", "fill", "slice"), "with"),
     "what do you see": "on",
 }

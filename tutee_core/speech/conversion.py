@@ -16,7 +16,7 @@ from pathlib import Path
 
 from tutee_core.errors import InputError
 from tutee_core.paths import cache_dir
-from tutee_core.speech.programs import end_with_parent
+from tutee_core.programs import end_with_parent
 
 TOKENIZER, FILTERS = "tokenizer.json", "mel_filters.npy"
 PATIENCE = 3600.0

@@ -1,4 +1,4 @@
-"""What the decoders, voices and converters that run as child processes share."""
+"""What the nodes, servers and converters that run as child processes share."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Callable
 _PR_SET_PDEATHSIG = 1
 
 
-def end_with_parent() -> Callable[[], object]:
+def end_with_parent(by: signal.Signals = signal.SIGKILL) -> Callable[[], object]:
     """For `preexec_fn`. Linux then ends the child when the thread that started it ends."""
     prctl = ctypes.CDLL(None).prctl
-    return lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    return lambda: prctl(_PR_SET_PDEATHSIG, by)
