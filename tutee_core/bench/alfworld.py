@@ -85,4 +85,4 @@ def _human_goal(row: Row) -> str:
 
 
 def _success(results: Sequence[Result]) -> float:
-    return round(statistics.mean(result.won for result in results), 3)
+    return round(statistics.fmean(result.won for result in results), 3)
