@@ -12,7 +12,8 @@ from tutee_core.clock import Interrupt, never
 from tutee_core.llm.client import LanguageModel
 from tutee_core.llm.prompts import load_prompt
 from tutee_core.messages import YOU
-from tutee_core.planning.domain import Domain, did, is_variable
+from tutee_core.planning.domain import Domain
+from tutee_core.planning.terms import did, is_variable
 
 TRIES, _FORMS = 3, 14
 UNKNOWN, INFEASIBLE, UNWANTED = (

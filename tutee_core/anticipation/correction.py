@@ -9,7 +9,8 @@ from tutee_core.knowledge.likeness import KIND, fit, likeness
 from tutee_core.language import wordnet
 from tutee_core.language.verbs import known_verb
 from tutee_core.messages import YOU, Belief, Literal, Thing, opposite
-from tutee_core.planning.domain import Domain, bind, is_variable
+from tutee_core.planning.domain import Domain
+from tutee_core.planning.terms import bind, is_variable
 from tutee_core.vocabulary import Vocabulary, headwords
 
 ALIKE = 0.8

@@ -19,7 +19,7 @@ from tutee_core.language.intents import Phrase
 from tutee_core.language.verbal import RELATIONS, verb_for
 from tutee_core.messages import TABLE, Belief, Code, Literal, Thing, fact
 from tutee_core.planning import tasks
-from tutee_core.planning.domain import did
+from tutee_core.planning.terms import did
 from tutee_core.robots.primitives import Primitive
 
 Parts = Callable[[str], int | None]

@@ -27,8 +27,8 @@ from tutee_core.messages import (
     opposite,
 )
 from tutee_core.planning.controller import holds
-from tutee_core.planning.domain import bind, did
 from tutee_core.planning.tasks import Condition
+from tutee_core.planning.terms import bind, did
 
 VETOED = Outcome(Status.STOPPED, Code.VETOED, "you did not want it")
 _SWITCH = "anticipate"

@@ -18,10 +18,11 @@ from tutee_core.dialogue.replies import Reply, reply
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame
 from tutee_core.messages import Belief, Code, Literal, Outcome, Status, Thing, fact
-from tutee_core.planning.domain import Domain, Obstacle, did, variables
+from tutee_core.planning.domain import Domain, Obstacle
 from tutee_core.planning.planner import ObstacleError, Planner
 from tutee_core.planning.run import require_spared
 from tutee_core.planning.tasks import Condition
+from tutee_core.planning.terms import did, variables
 
 
 class Check(StrEnum):

@@ -8,8 +8,8 @@ from itertools import product
 
 from tutee_core.messages import Belief, Literal, Sighting, Thing, fact, opposite
 from tutee_core.planning.diagnosis import Diagnosis, Moment, diagnose
-from tutee_core.planning.domain import did, is_variable
 from tutee_core.planning.planner import Planner
+from tutee_core.planning.terms import did, is_variable
 
 _ANY = "?"
 

@@ -17,20 +17,9 @@ from tutee_core.knowledge.names import turned_around
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.messages import Code, Literal, Thing, fact
-from tutee_core.planning.domain import (
-    PLACE,
-    RECIPIENT,
-    THEME,
-    TOOL,
-    Command,
-    Domain,
-    bind,
-    did,
-    fill,
-    match,
-    variables,
-)
+from tutee_core.planning.domain import PLACE, RECIPIENT, THEME, TOOL, Command, Domain
 from tutee_core.planning.tasks import Condition
+from tutee_core.planning.terms import bind, did, fill, match, variables
 from tutee_core.vocabulary import Vocabulary
 
 _SLOTS = {PLACE: GOAL, RECIPIENT: -3, TOOL: -4}

@@ -12,7 +12,8 @@ from tutee_core.language import wordnet
 from tutee_core.language.intents import Phrase
 from tutee_core.language.phrases import HERE, is_person
 from tutee_core.messages import Literal, Thing
-from tutee_core.planning.domain import THEME, TOOL, Domain, bind
+from tutee_core.planning.domain import THEME, TOOL, Domain
+from tutee_core.planning.terms import bind
 from tutee_core.vocabulary import Vocabulary, headwords
 
 OF = "of"

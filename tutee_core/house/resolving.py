@@ -22,8 +22,9 @@ from tutee_core.house.wording import place_of
 from tutee_core.knowledge.names import turned_around
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Literal, Thing, fact
-from tutee_core.planning.domain import EQUAL, THEME, Domain, match
+from tutee_core.planning.domain import THEME, Domain
 from tutee_core.planning.tasks import LIKELY, Condition
+from tutee_core.planning.terms import EQUAL, match
 
 _SOUGHT = "?x"
 _EVERYWHERE = fact("is", _SOUGHT, "")

@@ -10,10 +10,10 @@ from tutee_core.house.search import Search
 from tutee_core.house.state import LOCATED
 from tutee_core.messages import Code, Event, EventKind, Literal, Outcome, Status, fact
 from tutee_core.planning import controller
-from tutee_core.planning.domain import bind, is_variable, variables
 from tutee_core.planning.planner import ObstacleError
 from tutee_core.planning.run import Caller, Run
 from tutee_core.planning.tasks import Condition
+from tutee_core.planning.terms import bind, is_variable, variables
 
 if TYPE_CHECKING:
     from tutee_core.house.decision import HouseDecision

@@ -29,9 +29,10 @@ from tutee_core.knowledge.semantic_map import Whereabouts
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, NoteKind, Thing
-from tutee_core.planning.domain import Domain, did
+from tutee_core.planning.domain import Domain
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import Condition
+from tutee_core.planning.terms import did
 from tutee_core.vocabulary import Vocabulary
 
 
@@ -97,7 +98,14 @@ class House:
         state, last = self._state(after), grounded.goals[-1][-1]
         if last.name == did("scan") and (thing := after.find(last.args[0])):
             return description(thing, self.domain, state)
-        return grounded.result
+        parts = [part for goal in grounded.goals for part in goal]
+        if all(map(state.holds, parts)) or len(parts) == 1:
+            return grounded.result
+        # A later step may have undone an earlier one, as chilling does heating.
+        lasting = (
+            told(part, self.domain, state) for part in parts if state.holds(part) or part == last
+        )
+        return wording.listing(list(dict.fromkeys(filter(None, lasting))))
 
     def answer(self, question: Frame, belief: Belief, focus: Focus) -> tuple[str, list[Thing]]:
         state, references = self._state(belief), self.references(belief, focus)

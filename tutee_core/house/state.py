@@ -9,9 +9,10 @@ from tutee_core.errors import InputError
 from tutee_core.knowledge.likeness import EXACT, HEAD, fit
 from tutee_core.messages import Belief, Literal, Thing, fact, opposite
 from tutee_core.planning.controller import holds
-from tutee_core.planning.domain import Domain, bind, load_domain, match
+from tutee_core.planning.domain import Domain, load_domain
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import Condition
+from tutee_core.planning.terms import bind, match
 from tutee_core.vocabulary import Vocabulary, headwords
 
 LOCATED = "located"

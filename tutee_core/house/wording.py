@@ -8,7 +8,8 @@ from tutee_core.dialogue import wording
 from tutee_core.house.state import LOCATED, State
 from tutee_core.knowledge.names import be
 from tutee_core.messages import Literal, Thing
-from tutee_core.planning.domain import Domain, did, fill, match
+from tutee_core.planning.domain import Domain
+from tutee_core.planning.terms import did, fill, match
 
 
 def place_of(thing: Thing, state: State) -> str:

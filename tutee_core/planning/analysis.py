@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tutee_core.messages import Literal
-from tutee_core.planning.domain import EQUAL, Action, Body, Domain, Law, is_variable, variables
+from tutee_core.planning.domain import Action, Body, Domain, Law
 from tutee_core.planning.encoding import bodies
+from tutee_core.planning.terms import EQUAL, is_variable, variables
 
 
 class Tie(NamedTuple):

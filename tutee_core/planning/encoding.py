@@ -11,7 +11,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from tutee_core.messages import Literal
-from tutee_core.planning.domain import EQUAL, Action, Body, Domain, Law, is_variable, variables
+from tutee_core.planning.domain import Action, Body, Domain, Law
+from tutee_core.planning.terms import EQUAL, is_variable, variables
 
 Atom = tuple[str, ...]
 """A name and its arguments. A search hashes these many times faster than literals."""

@@ -7,9 +7,10 @@ from itertools import product
 
 from tutee_core.messages import Literal
 from tutee_core.planning.analysis import Ties
-from tutee_core.planning.domain import EQUAL, Action, Body, bind, is_variable, variables
+from tutee_core.planning.domain import Action, Body
 from tutee_core.planning.encoding import Encoding, atom_of
 from tutee_core.planning.scene import Scene
+from tutee_core.planning.terms import EQUAL, bind, is_variable, variables
 
 CHOICES = 4
 """How many of the nearest tools of a kind are considered."""

@@ -11,13 +11,14 @@ from tutee_core.clock import Interrupt, never
 from tutee_core.errors import RequestError, failure, refusal, suggest
 from tutee_core.messages import Code, Literal, Outcome, Status
 from tutee_core.planning.analysis import supporting
-from tutee_core.planning.domain import Domain, Naming, Obstacle, fill, variables
+from tutee_core.planning.domain import Domain, Obstacle
 from tutee_core.planning.effects import Effect, Effects
 from tutee_core.planning.encoding import Atom, Encoding, atom_of, literal_of, rule
 from tutee_core.planning.problem import Levels, Problem
 from tutee_core.planning.program import Breach, Program
 from tutee_core.planning.scene import Scene
 from tutee_core.planning.strategy import Strategy, excuse
+from tutee_core.planning.terms import Naming, fill, variables
 
 Facts = Collection[Literal]
 

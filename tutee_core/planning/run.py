@@ -12,10 +12,10 @@ from tutee_core.clock import Interrupt
 from tutee_core.errors import check, failure, refusal
 from tutee_core.messages import Belief, Cancelled, Code, Literal, Outcome, Report, Status
 from tutee_core.planning import controller
-from tutee_core.planning.domain import did
 from tutee_core.planning.explanations import Deed, Journal
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import Condition
+from tutee_core.planning.terms import did
 from tutee_core.settings import DecisionSettings
 
 PAUSE = 0.3

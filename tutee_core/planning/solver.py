@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterator, Sequence, Set
 from tutee_core.clock import Interrupt
 from tutee_core.messages import Literal
 from tutee_core.planning.analysis import mentioned, supporting
-from tutee_core.planning.domain import Action, Law, variables
+from tutee_core.planning.domain import Action, Law
 from tutee_core.planning.encoding import Atom, Encoding, atom_of, rule
 from tutee_core.planning.program import Answer, Program
+from tutee_core.planning.terms import variables
 
 Claim = tuple[str, bool]
 """An atom, and whether it is true."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tutee_core.messages import Literal
-from tutee_core.planning.domain import EQUAL, bind
 from tutee_core.planning.effects import Effects
 from tutee_core.planning.encoding import Atom, atom_of
 from tutee_core.planning.legs import Legs
@@ -15,6 +14,7 @@ from tutee_core.planning.program import Breach
 from tutee_core.planning.reach import reach
 from tutee_core.planning.scene import Scene
 from tutee_core.planning.solver import Solver
+from tutee_core.planning.terms import EQUAL, bind
 
 GLANCE = 4
 """The steps that it searches before it asks whether the goal can be reached at all."""
