@@ -13,7 +13,7 @@ from tutee_core.dialogue.replies import Reply, reply
 from tutee_core.dialogue.senses import Senses
 from tutee_core.errors import RequestError
 from tutee_core.knowledge.experience import Experience
-from tutee_core.knowledge.names import turned_around
+from tutee_core.knowledge.names import be, turned_around
 from tutee_core.language import verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
@@ -62,8 +62,8 @@ class Answers:
         place = verbal.destination(statement)
         for theme in named:
             self._senses.map.tell(theme.text, place)
-        be = "are" if len(named) > 1 or named[0].determiner == "all" else "is"
-        told = f"{wording.listing([theme.text for theme in named])} {be} {place}"
+        verb = "are" if len(named) > 1 or named[0].determiner == "all" else be(named[0].noun)
+        told = f"{wording.listing([theme.text for theme in named])} {verb} {place}"
         return [reply("noted", fact=turned_around(told))]
 
     def hint(self, setbacks: int) -> list[Reply]:

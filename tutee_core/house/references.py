@@ -93,6 +93,9 @@ class HouseReferences:
         only_fixtures = self._domain.signatures["on"][1] == "fixture"
         return self.whole(anchor) if only_fixtures or (unknown and place.relation == OF) else place
 
+    def is_listed(self, noun: str) -> bool:
+        return bool(headwords(noun, self._vocabulary.nouns))
+
     def colours(self, phrase: Phrase) -> list[str]:
         return [word for word in phrase.adjectives if self._is_colour(word)]
 

@@ -83,6 +83,7 @@ class Resolver:
             return [thing for thing in things if thing not in self.spared] or things
 
         found, anywhere = fitting(references.described(phrase)), fitting(references.named(phrase))
+        self._look_for_better(phrase, anywhere)
         if len(found) < count and not every:
             condition = self._condition(phrase, required, anywhere)
             looked = any(
@@ -96,10 +97,8 @@ class Resolver:
                 raise self._gone(phrase, said) or self.search(
                     condition, f"look for {_sought(phrase)}", said
                 )
-            found += [
-                thing for thing in anywhere if thing not in found
-            ]  # The place was only a hint.
-        self._look_for_better(phrase, found)
+            # The place was only a hint.
+            found += [thing for thing in anywhere if thing not in found]
         if not found:
             raise NotFoundError(
                 f"I have found {wording.missing(phrase).replace('any', 'no', 1)}", said
@@ -109,21 +108,18 @@ class Resolver:
             found = ready if len(ready) >= count else found
         return found
 
-    def _look_for_better(self, phrase: Phrase, found: list[Thing]) -> None:
-        """ "The bedside lamp" may be in a room that it has not been in yet."""
+    def _look_for_better(self, phrase: Phrase, known: list[Thing]) -> None:
+        """The bedside lamp, or the kitchen table, may be in a room that it has not been in yet."""
         state, words = self.state, [w for w in phrase.adjectives if w not in self.domain.qualities]
-        furniture = state.all("fixture")
-        if not words or not all(t in furniture and t.colour not in words for t in found):
+        furniture, name = state.all("fixture"), " ".join([*words, phrase.noun])
+        if " " not in name or not known or self.references.is_listed(name):
             return
-        name = " ".join([*words, phrase.noun])
-        condition = (
-            fact("fixture", _SOUGHT),
-            fact("is", _SOUGHT, name),
-            fact("called", _SOUGHT, name),
-        )
         visited = {state.room_of(thing.id) for thing in furniture}
         unseen = any(room.id not in visited for room in state.all("room"))
-        if unseen and not self.references.places(phrase) and condition not in self.request.searched:
+        condition = tuple(fact(test, _SOUGHT, name) for test in ("is", "called"))
+        condition = (fact("fixture", _SOUGHT), *condition)
+        inexact = all(thing in furniture and thing.name != name for thing in known)
+        if unseen and inexact and condition not in self.request.searched:
             raise SearchError(condition, f"look for the {name}")
 
     def _knows_all(self, things: list[Thing]) -> bool:

@@ -25,8 +25,10 @@ _MADE_OR_EATEN = (6, 13)
 
 def fit(word: str, thing: Thing, vocabulary: Vocabulary) -> float:
     """From 0 to 1, for a noun or an adjective."""
-    if word in (thing.name, thing.colour) or _squeezed(word) == _squeezed(thing.noun):
+    if word in (thing.name, thing.noun, thing.colour):
         return EXACT
+    if _squeezed(word) == _squeezed(thing.noun):  # But glasses are no glass.
+        return EXACT * (word not in vocabulary.nouns or thing.noun not in vocabulary.nouns)
     if thing.colour in headwords(word, vocabulary.colours):
         return EXACT
     heads = headwords(word, vocabulary.nouns)
