@@ -39,6 +39,6 @@ rooms:
     wardrobe: [shirt, keys]
     bedside lamp: []
   bathroom:
-    basin: {kind: sink, holds: [soap, toothbrush]}
+    bathroom sink: [soap, toothbrush]
     medicine cabinet: [medicine]
     towel rack: [towel]

@@ -188,7 +188,10 @@ class Resolver:
         about = [t for t in found if not state.has("item", t.id) and state.has("here", t.id)]
         plainest = [t for t in found if not state.has("item", t.id) and t.name == phrase.noun]
         different = {
-            (t.name, place_of(t, state)): t for t in reversed(at_hand or about or plainest or found)
+            (t.name, place_of(t, state)): t
+            for t in reversed(
+                at_hand or [t for t in about if t in plainest] or plainest or about or found
+            )
         }
         if len(different) > 1 and phrase.noun not in ("drink", "eat", "read", "wear"):
             raise which(
