@@ -141,6 +141,14 @@ def test_a_thing_that_was_moved_is_explained_and_found(flat):
     assert robot.place_of("book") == "you"
 
 
+def test_it_goes_to_see_what_it_only_remembers_to_be_so(flat):
+    robot = flat()
+    robot.user_says("turn on the lamp, and go to the kitchen")
+    robot.user_says("/sim set lamp off")
+    assert "someone switched the lamp off" in robot.user_says("turn on the lamp").text
+    assert robot.is_("lamp", "on")
+
+
 def test_the_papers_second_trace_offers_juice_for_coffee(flat, home_file):
     robot = flat(home_file(LUNCH))
     robot.user_says("go to the bedroom, and then come here")

@@ -81,9 +81,25 @@ class HouseRun(Run):
             raise self._not_found(search, condition, barred)
 
     def achieve(self, goal: Condition) -> None:
+        if self._imagined is None and self.decision.planner.domain.events:
+            self._make_sure(goal)
         super().achieve(goal)
         meant = {part.args for part in goal if part.name in self.decision.planner.domain.tidies}
         self._house.untidy = {step for step in self._house.untidy if step.args not in meant}
+
+    def _make_sure(self, goal: Condition) -> None:
+        """What it only remembers to be so, it goes to see, since others change things."""
+        for part in goal:
+            state = self._house.state
+            thing = state.belief.find(part.args[0]) if part.args else None
+            if thing and not thing.visible and state.holds(part):
+                holders = state.holders(thing.id)
+                shut = [
+                    one for one in holders if state.has("shut", one) and state.has("fixture", one)
+                ]
+                self._purpose = f"making sure of the {thing.name}"
+                self._pursue(tuple(fact("in_view", one) for one in (shut or holders)[-1:]))
+                self._purpose = ""
 
     def _try(self, plan: Sequence[Literal]) -> Outcome:
         step, state = plan[0], self._house.state
