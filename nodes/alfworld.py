@@ -26,14 +26,16 @@ class AlfworldNode(HouseNode):
     def close(self) -> None:
         self._game.close()
 
+    def acted(self) -> None:
+        if self._game.won and not self._won:
+            self._won = True
+            self.get_logger().warning(f"The game was won in {self._game.steps} steps.")
+
     def _edit(self, *_: object) -> None:
         raise refusal(Code.INVALID, "an ALFWorld game cannot be edited")
 
     def _truth(
         self, _: srv.SimTruth.Request, response: srv.SimTruth.Response
     ) -> srv.SimTruth.Response:
-        if self._game.won and not self._won:
-            self._won = True
-            self.get_logger().warning(f"The game was won in {self._game.steps} steps.")
         response.names, response.places = ["game"], ["won" if self._won else "open"]
         return response

@@ -23,6 +23,9 @@ class HouseNode(TuteeNode):
         self.serve(srv.Look, "look", self._look)
         self.serve(srv.Act, "act", self._act)
 
+    def acted(self) -> None:
+        """Called after each action."""
+
     def _look(self, _: srv.Look.Request, response: srv.Look.Response) -> None:
         with self.lock:
             response.sighting = to_ros(self._world.sense())
@@ -33,4 +36,5 @@ class HouseNode(TuteeNode):
         with self.lock:
             outcome = self._world.act(from_ros(Literal, request.step))
         self._acted = time.monotonic()
+        self.acted()
         check(outcome)

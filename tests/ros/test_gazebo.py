@@ -49,7 +49,7 @@ def test_it_picks_from_a_lower_bench_in_a_world_of_ones_own_and_ctrl_c_leaves_no
 @needs_gazebo
 def test_gazebo_does_not_outlive_a_node_that_is_killed(graph):
     user = graph(GAZEBO_GRAPH[-1])
-    assert "red" in user.link.truth()[0]
+    assert "red" in user.link.truth()["objects"]
     node = user.processes.children.pop("gazebo")
     children = psutil.Process(node.pid).children(recursive=True)
 
@@ -75,7 +75,7 @@ def test_the_launch_file_puts_a_block_in_the_bowl(graph, tmp_path):
         user.reply()
         user.link.tell("put the red block in the bowl")
         assert user.reply().status == "done"
-        centres, held = user.link.truth()
+        centres, held = user.link.truth().values()
         assert (centres["red"], held) == (pytest.approx(centres["bowl"], abs=0.05), None)
 
 
@@ -83,7 +83,7 @@ def test_the_launch_file_puts_a_block_in_the_bowl(graph, tmp_path):
 @needs_ros2
 def test_the_robots_launch_file_attaches_to_a_simulation_that_is_running(graph, tmp_path):
     user = graph(GAZEBO_GRAPH[-1], namespace="/")
-    assert user.link.truth()[1] is None
+    assert user.link.truth()["held"] is None
     arguments = "use_sim_time:=true", "speed:=1", f"home:={tmp_path}"
     with launched(tmp_path, "tutee", "robot.launch.py", *arguments):
         user.reply()
@@ -92,4 +92,4 @@ def test_the_robots_launch_file_attaches_to_a_simulation_that_is_running(graph, 
         user.link.tell("yes")
         reply = user.reply()
         assert reply.status == "done", reply.text
-    assert user.link.truth()[1] == "red"
+    assert user.link.truth()["held"] == "red"

@@ -40,7 +40,7 @@ def test_two_robots_in_two_namespaces_do_not_mix(graph):
 
     left.link.tell("pick up the green block")
     assert left.reply().status == "done"
-    assert left.link.truth()[1] == "green"
+    assert left.link.truth()["held"] == "green"
     assert right.link.truth() == before
     assert right.events.empty()
     assert max(positions) - min(positions) < 0.001
@@ -73,7 +73,7 @@ def test_another_program_can_send_a_task_and_cancel_it(graph):
         perform.run(goal, events.append, lambda: bool(events), PATIENCE).outcome.status == "stopped"
     )
     assert [event.status for event in events] == ["started", "stopped"]
-    assert robot.link.truth()[1] is None
+    assert robot.link.truth()["held"] is None
 
 
 class Camera:

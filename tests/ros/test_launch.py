@@ -64,7 +64,7 @@ def test_a_published_command_moves_the_arm(graph, tmp_path):
         assert {node.name for node in SIM_GRAPH} <= set(user.node.get_node_names())
         publish("/command", "pick up the red block")
         assert user.reply().status == "done"
-        assert user.link.truth()[1] == "red"
+        assert user.link.truth()["held"] == "red"
 
 
 def test_it_can_be_included_with_a_namespace_a_scene_and_parameters(graph, tmp_path):

@@ -74,10 +74,10 @@ def test_the_whole_robot_picks_and_places_along_moveits_paths(graph, robot_file)
     robot.node.create_subscription(JointState, "joint_states", note, 5000)
     robot.node.executor.wake()
     eventually(lambda: visited)
-    before = robot.link.truth()[0]
+    before = robot.link.truth()["objects"]
     robot.link.tell("put the red block in the bowl")
     assert robot.reply().status == "done"
-    after = robot.link.truth()[0]
+    after = robot.link.truth()["objects"]
     assert np.linalg.norm(np.subtract(after["red"], after["bowl"])[:2]) < 0.05
 
     world, attached = moveit.scenes[0]

@@ -49,4 +49,4 @@ def test_it_asks_before_its_first_motion_and_picks_after_a_yes(graph, tmp_path):
         assert max(pans) - min(pans) < 0.001
 
         assert "I am holding the red block" in chat("pick up the red block", "yes")
-        assert cell.link.truth()[1] == "red"
+        assert cell.link.truth()["held"] == "red"

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 from tutee_core.dialogue import wording
 from tutee_core.house.state import LOCATED, State
+from tutee_core.knowledge.commonsense import load_commonsense
 from tutee_core.knowledge.names import be
 from tutee_core.messages import Literal, Thing
 from tutee_core.planning.domain import Domain
@@ -23,7 +25,14 @@ def _at(place: str, state: State) -> str:
     if state.has("person", place):
         return "with you"
     inside = any(state.has(name, place) for name in ("hollow", "room", "openable"))
-    return f"{'in' if inside else 'on'} the {state.belief.name(place)}"
+    name = state.belief.name(place)
+    return f"{'in' if inside or name in _containers() else 'on'} the {name}"
+
+
+@cache
+def _containers() -> set[str]:
+    """For furniture that it has not been near enough to judge."""
+    return {place.split()[-1] for place in load_commonsense().kept if place.startswith("in ")}
 
 
 def phrased(template: str, values: dict[str, str], state: State) -> str:
