@@ -98,7 +98,7 @@ def test_a_note_replaces_the_last_of_its_kind_and_subject(home):
         assert reader.read_notes(NoteKind.LANDMARK) == []
 
 
-def test_a_store_of_format_1_opens_whole_as_format_2(tmp_path):
+def test_a_store_of_format_1_opens_whole_in_the_latest_format(tmp_path):
     with closing(sqlite3.connect(tmp_path / "memory.sqlite")) as old:
         old.executescript(f"""
             CREATE TABLE episode (id INTEGER PRIMARY KEY, heard_ns INTEGER NOT NULL,
@@ -122,7 +122,7 @@ def test_a_store_of_format_1_opens_whole_as_format_2(tmp_path):
             Episode(7, "lift it", "owner", Outcome(), (fact("pick", "red block"),)),
         ]
     with closing(sqlite3.connect(store.path)) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 @pytest.mark.parametrize(
