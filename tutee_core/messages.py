@@ -57,6 +57,10 @@ class Code(StrEnum):
     INTERNAL = "internal"
 
 
+CRAMPED = (Code.BLOCKED, Code.NO_ROOM)
+"""The codes of a hand that was short of room."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     status: Status = Status.DONE

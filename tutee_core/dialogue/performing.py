@@ -16,6 +16,7 @@ from tutee_core.errors import RequestError, check, failure
 from tutee_core.language.tokens import words
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
+    CRAMPED,
     Belief,
     Code,
     Episode,
@@ -30,8 +31,6 @@ from tutee_core.messages import (
     fact,
 )
 from tutee_core.planning import tasks
-
-_CRAMPED = (Code.BLOCKED, Code.NO_ROOM)
 
 
 class Performer:
@@ -166,6 +165,6 @@ def _plea(outcome: Outcome, belief: Belief) -> list[Reply]:
     culprits = [thing for thing in belief.things if thing.id in outcome.culprits]
     return (
         [reply("make_room", things=wording.the(culprits))]
-        if culprits and outcome.code in _CRAMPED
+        if culprits and outcome.code in CRAMPED
         else []
     )

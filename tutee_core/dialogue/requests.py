@@ -244,7 +244,7 @@ class Requests:
         others = (phrase for phrase in _phrases(request) if phrase != gone and phrase.noun)
         taken = [thing for phrase in others for thing in references.named(phrase)]
         free = [thing for thing in references.named(Phrase()) if thing not in taken]
-        for thing, other in substitutes(request, gone, gone.noun, free):
+        for thing, other in substitutes(request, gone, free):
             with suppress(RequestError):
                 plan = None
                 with suppress(QuestionError, SearchError):

@@ -15,11 +15,11 @@ MOST = 3
 
 
 def substitutes(
-    request: Request, gone: Phrase, noun: str, things: Sequence[Thing]
+    request: Request, gone: Phrase, things: Sequence[Thing]
 ) -> Iterator[tuple[Thing, Request]]:
     """The request with each thing that serves the same purpose, the most alike first."""
-    alike = {thing.name: thing for thing in things if serves_alike(noun, thing.noun)}
-    for thing in sorted(alike.values(), key=lambda one: -likeness(noun, one.noun))[:MOST]:
+    alike = {thing.name: thing for thing in things if serves_alike(gone.noun, thing.noun)}
+    for thing in sorted(alike.values(), key=lambda one: -likeness(gone.noun, one.noun))[:MOST]:
         determiner = "any" if sum(one.name == thing.name for one in things) > 1 else "the"
         other = Phrase(f"the {thing.name}", determiner, 0, thing.noun, tuple(thing.colour.split()))
 

@@ -100,8 +100,7 @@ def about_the_table(
 ) -> tuple[str, list[Thing]]:
     """The answer, and the objects that it is about."""
     if question.verb == "holding":
-        held = belief.find(belief.held)
-        return (f"I am holding the {held.name}.", [held]) if held else ("My hand is empty.", [])
+        return wording.in_hand(belief)
     phrase = question.themes[0] if question.themes else Phrase("anything")
     if phrase.anchor and is_table(phrase.anchor) and not (phrase.noun or phrase.adjectives):
         phrase = Phrase("anything")

@@ -65,6 +65,12 @@ def missing(phrase: Phrase) -> str:
     return f"any {text}" if phrase.determiner == "all" or text.endswith("s") else counted(text, 1)
 
 
+def in_hand(belief: Belief) -> tuple[str, list[Thing]]:
+    """The answer to "what are you holding?", and the thing that it is about."""
+    held = belief.find(belief.held)
+    return (f"I am holding the {held.name}.", [held]) if held else ("My hand is empty.", [])
+
+
 def resting(thing: Thing, belief: Belief) -> str:
     """As in "in the blue bowl". Empty for something that stands on the table."""
     if thing.id == belief.held:

@@ -13,7 +13,7 @@ from pydantic import NonNegativeFloat
 from tutee_core.errors import RequestError
 from tutee_core.files import Versioned
 from tutee_core.knowledge.commonsense import load_commonsense
-from tutee_core.knowledge.likeness import fit
+from tutee_core.knowledge.likeness import HEAD, fit
 from tutee_core.language.tokens import words
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Note, NoteKind, Thing
@@ -36,7 +36,7 @@ class _Learned(Versioned):
 
 class Places:
     def __init__(self, memory: Memory, domain: str, vocabulary: Vocabulary) -> None:
-        self._memory, self._vocabulary, self._commonsense = memory, vocabulary, _commonsense()
+        self._memory, self._vocabulary, self._commonsense = memory, vocabulary, load_commonsense()
         self._usual = _usual(domain)
 
     def learn(self, found: Iterable[tuple[Thing, Thing, Thing | None]]) -> None:
@@ -100,7 +100,7 @@ class Places:
     def is_named(self, place: Thing, text: str) -> bool:
         """Whether words such as "in the kitchen cupboard" may mean it."""
         return any(
-            fit(part, place, self._vocabulary) >= 0.8
+            fit(part, place, self._vocabulary) >= HEAD
             for part in _parts(text)
             if part != place.colour
         )
@@ -156,10 +156,7 @@ def _usual(domain: str) -> dict[str, dict[str, float]]:
             for kind, row in table.items()
         }
     usual: dict[str, dict[str, float]] = {}
-    for place, kinds in _commonsense().kept.items():
+    for place, kinds in load_commonsense().kept.items():
         for kind in kinds:
             usual.setdefault(kind, {})[place] = 1.0
     return usual
-
-
-_commonsense = cache(load_commonsense)

@@ -54,7 +54,7 @@ class HouseRun(Run):
         if condition[:1] and condition[0].name == "in_view" and not variables(*condition):
             self._pursue(condition)
             return
-        search = Search(condition, self._house, self._house.since)
+        search = Search(condition, self._house)
         before, barred = self._purpose, list[ObstacleError]()
 
         def found() -> bool:

@@ -22,15 +22,13 @@ ROUNDS = 3
 
 
 class Search:
-    """`since` is the tick from which a look still counts."""
-
-    def __init__(self, condition: Condition, house: HouseDecision, since: int) -> None:
+    def __init__(self, condition: Condition, house: HouseDecision) -> None:
         self._house, self._mind, self._tried = house, house.mind, set[str]()
         lost = (self._mind.things.get(one.args[0]) for one in condition if one.name == LOCATED)
         self._lost = [thing for thing in lost if thing]
         self._words = [one.args[-1] for one in condition if one.name == "is" and not one.negated]
         self._hints = [one.args[-1] for one in condition if one.name == LIKELY]
-        self._since = max([since, *(self._mind.lost.get(id_, 0) for id_ in self.things())])
+        self._since = max([house.since, *(self._mind.lost.get(id_, 0) for id_ in self.things())])
         sought = [thing.noun for thing in self._lost] or self._words[-1:]
         self._odds, domain = house.places.odds(sought), house.planner.domain
         sorts = {sort for one in condition[:1] for sort in domain.signatures.get(one.name, ())[:1]}
@@ -101,12 +99,11 @@ class Search:
         ]
 
     def _chance(self, place: Thing, state: State) -> float:
-        if place.id not in self._mind.looked:
-            whole = UNSEEN_ROOM if state.has("room", place.id) else 1
-            room = None if whole > 1 else state.belief.find(state.room_of(place.id))
-            return whole * self._odds(place, room)
-        room = None if state.has("room", place.id) else state.belief.find(state.room_of(place.id))
-        return STALE * (1 + self._odds(place, room)) / 2
+        is_room = state.has("room", place.id)
+        odds = self._odds(place, None if is_room else state.belief.find(state.room_of(place.id)))
+        if place.id in self._mind.looked:
+            return STALE * (1 + odds) / 2
+        return UNSEEN_ROOM * odds if is_room else odds
 
     def _is_hinted(self, thing: str, state: State) -> bool:
         chain = filter(None, map(state.belief.find, (thing, *state.holders(thing))))

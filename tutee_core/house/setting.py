@@ -111,8 +111,7 @@ class House:
         state, references = self._state(belief), self.references(belief, focus)
         phrase = question.themes[0] if question.themes else Phrase()
         if question.verb == "holding":
-            held = belief.find(belief.held)
-            return (f"I am holding the {held.name}.", [held]) if held else ("My hand is empty.", [])
+            return wording.in_hand(belief)
         if phrase.noun == "you":
             at = (f" at the {belief.name(f.args[0])}" for f in belief.facts if f.name == "at")
             room = f" in the {belief.name(state.room)}" if state.room else ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from tutee_core.files import Versioned
 from tutee_core.knowledge.names import Name, be
 from tutee_core.paths import config_dir
@@ -27,5 +29,6 @@ class Commonsense(Versioned):
         return max(fitting, key=lambda entry: entry[0], default=(0, ""))[1]
 
 
+@cache
 def load_commonsense() -> Commonsense:
     return Commonsense.load(config_dir() / "commonsense.yaml", "commonsense")

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from tutee_core.clock import Interrupt
 from tutee_core.errors import check, failure, refusal
-from tutee_core.messages import Belief, Cancelled, Code, Literal, Outcome, Report, Status
+from tutee_core.messages import CRAMPED, Belief, Cancelled, Code, Literal, Outcome, Report, Status
 from tutee_core.planning import controller
 from tutee_core.planning.explanations import Deed, Journal
 from tutee_core.planning.planner import Planner
@@ -20,7 +20,7 @@ from tutee_core.settings import DecisionSettings
 
 PAUSE = 0.3
 _WORTH_RETRYING = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
-_WORTH_A_LOOK = (*_WORTH_RETRYING, Code.BLOCKED, Code.NO_ROOM)
+_WORTH_A_LOOK = (*_WORTH_RETRYING, *CRAMPED)
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tutee_core.errors import RequestError, failure
-from tutee_core.messages import TABLE, Code, Literal, Outcome, fact
+from tutee_core.messages import CRAMPED, TABLE, Code, Literal, Outcome, fact
 from tutee_core.planning import controller
 from tutee_core.planning.run import Caller, Owner, Run
 from tutee_core.planning.tasks import Condition
-
-_CRAMPED = (Code.BLOCKED, Code.NO_ROOM)
 
 
 class TableRun(Run):
@@ -26,7 +24,7 @@ class TableRun(Run):
             super().start(automaton)
         except RequestError as error:
             held = self.decision.belief.held
-            if error.outcome.code in _CRAMPED and held not in ("", before):
+            if error.outcome.code in CRAMPED and held not in ("", before):
                 self._purpose = "putting down what I had found no room for"
                 with suppress(RequestError):
                     self._pursue((fact("on", held, TABLE),))
@@ -69,7 +67,7 @@ class TableRun(Run):
 
     def _learn(self, step: Literal, outcome: Outcome) -> bool:
         """Turn "there is no room" into facts. Return whether they are news to the planner."""
-        if outcome.code not in _CRAMPED or not self.decision.belief.find(step.args[-1]):
+        if outcome.code not in CRAMPED or not self.decision.belief.find(step.args[-1]):
             return False
         target, facts = step.args[-1], self.facts()
         # What was put in a container on purpose is not cleared out to make room for more.
