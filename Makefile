@@ -8,7 +8,7 @@ VENV_PYTHON := $(WITH_ROS) exec .venv/bin/python -P
 IN_PARALLEL := -n logical --maxprocesses 4 --dist loadfile
 
 MAKEFLAGS += --no-print-directory
-.PHONY: setup deps run test test-vision lint acceptance bench bench-data
+.PHONY: setup deps run test test-vision test-robots lint acceptance bench bench-data
 
 setup:
 	@$(BOOTSTRAP)
@@ -33,6 +33,11 @@ endif
 test-vision: setup
 	.venv/bin/tutee prepare --originals
 	@$(VENV_PYTHON) -m pytest -m slow_vision $(ARGS)
+
+# The runs of whole robots that are too long for `make test`.
+test-robots: setup
+	.venv/bin/tutee prepare --world gazebo
+	@$(VENV_PYTHON) -m pytest -m slow_robot $(ARGS)
 
 # mypy takes a package's name from its folder, so it reads nodes/ through a link.
 lint: setup
