@@ -13,8 +13,9 @@ from tutee_core.bench.photos import Answers
 from tutee_core.cell.trials import KNOWN, known_picture
 from tutee_core.errors import InputError
 from tutee_core.perception import choice
+from tutee_core.perception.models.boxes import overlaps
 from tutee_core.perception.models.interface import Regions
-from tutee_core.perception.photos.candidates import detect_closely, distinct, overlaps
+from tutee_core.perception.photos.candidates import detect_closely, distinct
 from tutee_core.perception.photos.files import read_photo
 from tutee_core.perception.photos.finder import Finder
 from tutee_core.perception.photos.looking import answer, look

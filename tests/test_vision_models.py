@@ -17,7 +17,6 @@ from tutee_core.cell.survey import Level
 from tutee_core.cell.trials import (
     KNOWN,
     bowl_mask,
-    box_iou,
     known_picture,
     try_detector,
     try_encoder,
@@ -25,6 +24,7 @@ from tutee_core.cell.trials import (
 )
 from tutee_core.errors import InputError
 from tutee_core.perception.encoder import Encoder
+from tutee_core.perception.models.boxes import overlaps
 from tutee_core.perception.models.classes import Classes
 from tutee_core.perception.models.loading import load_detector, load_masker
 from tutee_core.perception.models.pixels import resized
@@ -65,7 +65,7 @@ def test_owl_vit_finds_the_mug_as_transformers_does():
     assert regions.boxes == approx(boxes, abs=0.1)
     assert regions.scores[np.arange(len(labels)), labels] == approx(scores, abs=1e-3)
     for best, box in zip(regions.scores.argmax(axis=0), BOXES, strict=True):
-        assert box_iou(regions.boxes[best], box) > 0.8
+        assert overlaps(regions.boxes[best], box).item() > 0.8
     assert try_detector(detector).level is Level.OK
 
 

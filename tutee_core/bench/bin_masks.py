@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from tutee_core.bench.archives import read_member
+from tutee_core.bench.archives import read_file
 from tutee_core.perception.choice import LIGHT_DETECTOR, MASKERS
 from tutee_core.perception.models.loading import load_detector, load_masker
 from tutee_core.perception.outlines import Outliner
@@ -19,7 +19,7 @@ DATA_SET = "arc2017_rgbd"
 
 def measure(folder: Path, count: int | None = None) -> dict[str, object]:
     """It is told no names. Each object is matched with a mask of its own."""
-    frame = np.load(io.BytesIO(read_member(folder, "frame.tar.gz", "data.npz")))
+    frame = np.load(io.BytesIO(read_file(folder, "data.npz")))
     detector, masker = load_detector(LIGHT_DETECTOR), load_masker(MASKERS[-1])
     masks = Outliner(detector, masker, list(load_vocabulary().nouns)).outlines(frame["rgb"])
     truths = frame["masks"][:count] == 1

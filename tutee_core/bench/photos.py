@@ -14,14 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from tutee_core.bench.archives import read_member
+from tutee_core.bench.archives import read_file
 from tutee_core.bench.data import Row, read_rows
 from tutee_core.errors import InputError
 from tutee_core.perception.choice import choose_detector
 from tutee_core.perception.images import Colour
-from tutee_core.perception.models.boxes import as_boxes
+from tutee_core.perception.models.boxes import as_boxes, overlaps
 from tutee_core.perception.models.interface import Floats
-from tutee_core.perception.photos.candidates import overlaps
 from tutee_core.perception.photos.files import read_photo
 from tutee_core.perception.photos.finder import Find, Finder, Verdict
 from tutee_core.settings import PerceptionSettings
@@ -86,7 +85,7 @@ def queries(row: Row) -> Iterator[Query]:
 
 
 def picture_of(folder: Path, row: Row) -> Colour:
-    return read_photo(io.BytesIO(read_member(folder, "images.tar.gz", row["image"])))
+    return read_photo(io.BytesIO(read_file(folder, row["image"])))
 
 
 def _balanced(row: Row) -> list[Query]:

@@ -6,7 +6,6 @@ All three go through the voice detector and the recogniser that the robot listen
 from __future__ import annotations
 
 import re
-import tarfile
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -17,6 +16,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from tutee_core.bench.archives import read_files
 from tutee_core.bench.data import Row, read_rows
 from tutee_core.bench.utterances import NOISES, VOICES, in_noise, noise, sentences, spoken
 from tutee_core.errors import InputError
@@ -168,24 +168,9 @@ def _orders(path: Path) -> list[Row]:
 
 
 def _clips(data: Path, rows: Sequence[Row]) -> Iterator[tuple[Row, Samples]]:
-    """From the folder, or else from the archive in it."""
+    recordings = read_files(data, [row["audio"] for row in rows])
     with tempfile.TemporaryDirectory() as scratch:
-        files = {row["audio"]: data / row["audio"] for row in rows}
-        if packed := {name for name, file in files.items() if not file.is_file()}:
-            files |= _unpacked(data / "audio.tar.gz", packed, Path(scratch))
         for row in rows:
-            yield row, np.concatenate([silence(0), *read_file(files[row["audio"]])])
-
-
-def _unpacked(path: Path, names: set[str], folder: Path) -> dict[str, Path]:
-    files = {}
-    try:
-        with tarfile.open(path) as archive:
-            for index, member in enumerate(archive):
-                name = member.name.removeprefix("./")
-                if name in names and (content := archive.extractfile(member)):
-                    files[name] = folder / f"{index}-{Path(name).name}"
-                    files[name].write_bytes(content.read())
-    except (OSError, EOFError, tarfile.TarError) as error:
-        raise InputError(f"cannot read {path}: {error}") from None
-    return files
+            file = Path(scratch, Path(row["audio"]).name)
+            file.write_bytes(recordings[row["audio"]])
+            yield row, np.concatenate([silence(0), *read_file(file)])

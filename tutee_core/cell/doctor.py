@@ -13,6 +13,7 @@ from tutee_core.cell.survey import Finding, Level, Survey, fault, ok, skipped, w
 from tutee_core.cell.topics import Wanted, absence, check_clocks, check_qos, check_topics
 from tutee_core.errors import InputError
 from tutee_core.motion.kinematics import Kinematics
+from tutee_core.perception.encoder import is_encoder
 from tutee_core.robots.description import read_urdf
 
 Report = dict[str, list[Finding]]
@@ -107,7 +108,7 @@ def check_model(name: str) -> Iterator[Finding]:
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         yield fault(f"the model in {config.parent} is damaged: {error}", again)
         return
-    if kind != "clip" and not kind.startswith("siglip"):
+    if not is_encoder(kind):
         yield fault(f"{name} is a {kind} model", "Give perception a SigLIP or CLIP model.")
     elif not any(file.suffix in (".safetensors", ".bin") for file in config.parent.iterdir()):
         yield fault(f"the model in {config.parent} has no weights", again)

@@ -19,7 +19,8 @@ from tutee_core.paths import config_dir
 from tutee_core.perception.choice import choose_detector, choose_masker
 from tutee_core.perception.encoder import Encoder, load_encoder
 from tutee_core.perception.images import Colour
-from tutee_core.perception.models.interface import Detector, Floats, Masker, Masks, Regions
+from tutee_core.perception.models.boxes import overlaps
+from tutee_core.perception.models.interface import Detector, Masker, Masks, Regions
 from tutee_core.perception.models.pixels import resized
 from tutee_core.settings import PerceptionSettings
 
@@ -112,19 +113,13 @@ def try_encoder(name: str, encoder: Encoder, crop_size: int) -> Finding:
     return ok(f"{name} named the mug, the bowl and the cube, {took}")
 
 
-def box_iou(box: Floats | Box, other: Floats | Box) -> float:
-    pair = np.array([box, other], float)
-    shared = (pair[:, 2:].min(axis=0) - pair[:, :2].max(axis=0)).clip(0).prod()
-    return float(shared / ((pair[:, 2:] - pair[:, :2]).prod(axis=1).sum() - shared))
-
-
 def _search(regions: Regions, column: int, thing: str) -> tuple[bool, str]:
     """Whether the best region for the thing is the thing, and the words for that."""
     if not len(regions.boxes):
         return False, f"found no {thing}"
     best = regions.scores[:, column].argmax()
     score, rival = regions.scores[best, column], regions.scores[best, -len(_ABSENT) :].max()
-    if (overlap := box_iou(regions.boxes[best], KNOWN[thing])) < _BOX_IOU:
+    if (overlap := overlaps(regions.boxes[best], KNOWN[thing]).item()) < _BOX_IOU:
         return False, f"missed the {thing} (IoU {overlap:.2f})"
     if not score > _LEAD * rival:
         return False, f"could not tell the {thing} from things that are not there"

@@ -1,4 +1,4 @@
-"""Reads ahead in a learned task, so that the rules can be checked before its next steps begin."""
+"""Reads ahead in a learned task, to check its things and the rules before its steps begin."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from tutee_core.language import chunks
+from tutee_core.language.intents import Phrase
 from tutee_core.planning.controller import END, Op
 from tutee_core.planning.tasks import Kind
 from tutee_core.teaching.reading import Reading
-from tutee_core.teaching.routines import Step
+from tutee_core.teaching.routines import Routine, Step
 from tutee_core.teaching.running import Argument, Run, Scope, is_plural, with_words
 
 MOST_COMMANDS, DEEPEST = 30, 10
@@ -47,6 +48,27 @@ def commands_ahead(run: Run, reading: Reading, argument: Arguments) -> list[Comm
         for words, scope in _pending(run):
             expand(words, scope, 0)
     return found
+
+
+def needs(routine: Routine, reading: Reading, seen: set[str]) -> Iterator[Phrase]:
+    """What the task is sure to name, whatever happens on the way."""
+    seen.add(routine.heading)
+    for step in routine.methods[0].steps * (not routine.methods[0].when):
+        if step.kind == Kind.WAIT:
+            return
+        if step.kind != Kind.GOAL:
+            continue
+        if not (call := reading.call(step.words)):
+            for frame in reading.meaning(step.words).frames[:1]:
+                yield from (p for p in (*frame.themes, frame.goal) if p and "{" not in p.text)
+        elif call.routine.heading not in seen:
+            yield from (
+                p
+                for words in call.arguments.values()
+                for p in reading.phrases(words)
+                if "{" not in p.text
+            )
+            yield from needs(call.routine, reading, seen)
 
 
 def _pending(run: Run) -> Iterator[Command]:

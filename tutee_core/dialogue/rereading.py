@@ -29,13 +29,14 @@ class Rereader:
         """With those names for nouns, if the line has one that its reading lost."""
         if intent.kind not in _MAY_NAME or intent.utterance.truncated:
             return intent
+        verbs = {w for f in intent.frames for w in words(f.wording)} if intent.in_full else ()
         read = {w for f in intent.frames for p in f.phrases() for w in words(p.text)}
         lost = (
             set(words(intent.utterance.text)) - FUNCTION_WORDS - (read if intent.in_full else set())
         )
         lost |= {word.removesuffix("s") for word in lost}
-        lost &= {word for name in self._names() for word in words(name)}
-        if not (new := lost - self._vocabulary.nouns.keys() - self._vocabulary.colours.keys()):
+        lost -= {*self._vocabulary.nouns, *self._vocabulary.colours, *verbs}
+        if not (new := lost and lost & {word for name in self._names() for word in words(name)}):
             return intent
         nouns = self._vocabulary.nouns | dict.fromkeys(new, Entry())
         parser = Parser(self._vocabulary.model_copy(update={"nouns": nouns}), self._actions)

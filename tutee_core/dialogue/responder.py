@@ -105,15 +105,7 @@ class Responder:
             self._setting.can,
             self._naming.unaliased,
         )
-        runner = Runner(
-            senses,
-            self._requests,
-            performer,
-            self._naming,
-            reading,
-            settings.wait_timeout,
-            settings.threshold,
-        )
+        runner = Runner(senses, self._requests, performer, self._naming, reading, settings)
         undoer = Undoer(
             senses, self._requests, performer, initiative, history, voice, settings.confirm
         )

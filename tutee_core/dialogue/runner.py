@@ -6,44 +6,40 @@ Each goal is a request like any other, so it may ask a question or be stopped, a
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
 from tutee_core.dialogue import ellipsis, foreseeing, wording
+from tutee_core.dialogue.awaiting import Awaiting
+from tutee_core.dialogue.binding import Binder
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.questions import (
-    NO_REQUEST,
-    ConfirmationError,
     NotFoundError,
     PausedError,
     Request,
     not_understood,
 )
-from tutee_core.dialogue.replies import reply
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Senses
 from tutee_core.dialogue.setting import Grounded
 from tutee_core.errors import RequestError, check, failure, refusal
-from tutee_core.knowledge.names import turned_around
 from tutee_core.language import chunks
-from tutee_core.language.intents import REFER, Bound, Frame, Phrase
+from tutee_core.language.intents import Bound, Frame, Phrase
 from tutee_core.language.verbal import sentence_for
 from tutee_core.messages import Code, Literal
 from tutee_core.planning import tasks
 from tutee_core.planning.controller import END, Op
-from tutee_core.teaching import conditions, doubts, running, telling
+from tutee_core.settings import DialogueSettings
+from tutee_core.teaching import running, telling
 from tutee_core.teaching.index import Call
 from tutee_core.teaching.reading import Reading, Sort
-from tutee_core.teaching.routines import Method, Routine, Step, do, gaps
+from tutee_core.teaching.routines import Method, Routine, Step, do
 from tutee_core.teaching.running import Activation, Argument, Run, Scope, spoken, with_words
 
-DEEPEST, MOST_TRANSITIONS, PAUSE = 40, 10_000, 0.2
-Then = Callable[[Request, Grounded], None]
+DEEPEST, MOST_TRANSITIONS = 40, 10_000
 
 
 class Listener(Protocol):
@@ -67,20 +63,19 @@ class Runner:
         performer: Performer,
         naming: Naming,
         reading: Reading,
-        patience: float,
-        threshold: float,
+        settings: DialogueSettings,
     ) -> None:
         self._senses, self._requests, self._performer = senses, requests, performer
-        self._naming, self._reading, self._patience = naming, reading, patience
-        self._setting, self._inside, self._waited = senses.setting, False, 0.0
-        self._threshold = threshold
-        self._subject = Argument((), "")
-        """The first argument of the task that ended last."""
+        self._reading, self._setting, self._inside = reading, senses.setting, False
+        self._binder = Binder(senses, requests, naming, reading, self._resume)
+        self._awaiting = Awaiting(senses, performer, reading, self._binder, settings, self.go)
+        self.argument = self._binder.argument
         self._foreseen = 0
         """How many commands, from the last one on, have been checked against the rules."""
 
     def go(self, run: Run) -> None:
-        self._inside, self._waited, self._foreseen = True, 0.0, 0
+        self._inside, self._foreseen = True, 0
+        self._awaiting.begin()
         try:
             while run.steps:
                 self._performer.unfinished = partial(self.go, run)
@@ -94,21 +89,6 @@ class Runner:
             self._inside, self._performer.task = False, ""
         self._performer.unfinished = None
         self.listener.ended(run)
-
-    def argument(self, words: str, scope: Scope) -> Argument:
-        """A pronoun is settled at once, since the task's own steps will change the subject."""
-        if chunks.is_gap(words) and words[1:-1] in scope:
-            return scope[words[1:-1]]
-        named = Frame("", self._reading.phrases(words))
-        phrases = ellipsis.reworded([named], partial(self._bound, scope=scope))[0].themes
-        pronoun = [one.determiner for one in phrases] in (["it"], ["them"])
-        if pronoun and (
-            things := self._senses.references(self._senses.look()).candidates(phrases[0])
-        ):
-            ids, last = tuple(thing.id for thing in things), self._subject
-            name = f"the {last.bare}" if last.ids == ids else wording.the(things)
-            return Argument(self._reading.phrases(name) or phrases, name, ids)
-        return Argument(phrases, spoken(words, scope))
 
     def maker(self, words: str) -> tuple[Routine, str, str] | None:
         """For "a hot egg": a task that makes things hot, those words, and "an egg"."""
@@ -130,6 +110,10 @@ class Runner:
                 )
         return None
 
+    def _resume(self, run: Run) -> None:
+        if not self._inside:
+            self.go(run)
+
     def _advance(self, run: Run) -> bool:
         self._senses.interrupt()
         if not run.stack:
@@ -148,11 +132,11 @@ class Runner:
             case Op.ACT:
                 return self._action(run, top)
             case Op.TEST if words:
-                return self._test(run, top, words)
+                return self._awaiting.test(run, top, words)
             case Op.CHOOSE:
                 return self._choose(run, top, words)
             case Op.PAUSE:
-                self._pause(top)
+                self._awaiting.pause(top)
             case Op.FAIL:
                 run.stack.pop()
                 self.listener.unknown(
@@ -165,7 +149,10 @@ class Runner:
     def _leave(self, run: Run) -> None:
         done = run.stack.pop()
         if done.call and (first := next(iter(done.scope.values()), None)) and first.ids:
-            self._subject, self._senses.focus = first, replace(self._senses.focus, things=first.ids)
+            self._binder.subject, self._senses.focus = (
+                first,
+                replace(self._senses.focus, things=first.ids),
+            )
         if done.call and (held := self._senses.belief.held) not in ("", done.held):
             self._senses.focus = replace(self._senses.focus, things=(held,))
         if done.call and run.actions:
@@ -215,7 +202,7 @@ class Runner:
         self._foresee(run)
         try:
             if deeds:
-                return self._request(run, replace(request, frames=deeds), done)
+                return self._binder.request(run, replace(request, frames=deeds), done)
         except NotFoundError as error:  # Tidying up does not fail for want of a mess.
             needless = error.phrase.determiner == "all" and any(
                 error.phrase in f.themes for f in deeds
@@ -249,7 +236,8 @@ class Runner:
                 frame
                 for words, scope in commands
                 for frame in ellipsis.reworded(
-                    self._reading.meaning(words).frames, partial(self._bound, scope=scope, run=run)
+                    self._reading.meaning(words).frames,
+                    partial(self._binder.bound, scope=scope, run=run),
                 )
             )
             request = self._setting.request(run.line, tuple(frames))
@@ -267,7 +255,7 @@ class Runner:
         if len(run.stack) == 1 and self._setting.sees_all:
             self._require_in_view(call, scope)
         self._enter(run, call.routine.methods, scope, spoken(call.words, top.scope))
-        return self._settle(run, [one for one in scope.values() if len(one.phrases) > 1])
+        return self._binder.settle(run, [one for one in scope.values() if len(one.phrases) > 1])
 
     def _enter(self, run: Run, methods: Sequence[Method], scope: Scope, call: str = "") -> bool:
         if len(run.stack) > DEEPEST:
@@ -278,7 +266,11 @@ class Runner:
 
     def _require_in_view(self, call: Call, scope: Scope) -> None:
         """What the task is sure to need, before anything moves."""
-        needed = [p for p in self._needs(call.routine, set()) if not chunks.is_gap(p.noun)]
+        needed = [
+            p
+            for p in foreseeing.needs(call.routine, self._reading, set())
+            if not chunks.is_gap(p.noun)
+        ]
         needed += [p for one in scope.values() if not one.ids for p in one.phrases]
         if not (
             needed := [
@@ -292,25 +284,6 @@ class Runner:
             raise failure(
                 Code.NOT_FOUND, f"I cannot {task}, because I don't see {wording.missing(phrase)}"
             )
-
-    def _needs(self, routine: Routine, seen: set[str]) -> Iterator[Phrase]:
-        seen.add(routine.heading)
-        for step in routine.methods[0].steps * (not routine.methods[0].when):
-            if step.kind == tasks.Kind.WAIT:
-                return
-            if step.kind != tasks.Kind.GOAL:
-                continue
-            if not (call := self._reading.call(step.words)):
-                for frame in self._reading.meaning(step.words).frames[:1]:
-                    yield from (p for p in (*frame.themes, frame.goal) if p and "{" not in p.text)
-            elif call.routine.heading not in seen:
-                yield from (
-                    p
-                    for words in call.arguments.values()
-                    for p in self._reading.phrases(words)
-                    if "{" not in p.text
-                )
-                yield from self._needs(call.routine, seen)
 
     def _action(self, run: Run, top: Activation) -> bool:
         name, _, listed = top.words.partition(":")
@@ -335,81 +308,7 @@ class Runner:
             run.results[step.args] = f"I have finished {told}"
             top.advance()
 
-        return self._settle(run, list(things.values()), act)
-
-    def _test(self, run: Run, top: Activation, words: str) -> bool:
-        if seconds := conditions.duration(words):
-            return self._let_pass(run, top, seconds)
-        if not (condition := conditions.read(words, self._reading.phrases)):
-            raise RequestError(
-                not_understood(f'I cannot tell how to check "{spoken(words, top.scope)}"')
-            )
-        if unsettled := [top.scope[gap] for gap in gaps(words) if not top.scope[gap].ids]:
-            return self._settle(run, unsettled)
-        condition = conditions.reworded(condition, partial(self._bound, scope=top.scope, run=run))
-        phrases = list(conditions.phrases(condition))
-        if not self._setting.sees_all and top.sought.get(top.at) != run.actions:
-            top.sought[top.at] = run.actions
-            self._seek(run, condition)
-        if top.tested.get(top.at) == run.actions:
-            reason = f'doing it again brings me no nearer to "{spoken(words, top.scope)}"'
-            raise failure(Code.GAVE_UP, reason)
-        holds = self._decide(run, condition, phrases)
-        top.tested[top.at] = run.actions
-        if not run.actions or len(run.stack) == 1:
-            run.remark = "it is not so that " * (not holds) + turned_around(
-                spoken(words, top.scope)
-            )
-        top.advance(holds)
-        self._waited *= not holds
-        return True
-
-    def _decide(self, run: Run, condition: conditions.Condition, phrases: list[Phrase]) -> bool:
-        """When it is unsure, it looks again, and then asks. Either answer lets the run go on."""
-        for _ in range(doubts.LOOKS):
-            belief, references = self._senses.look_around(phrases), self._senses.references
-            found = doubts.decide(condition, references, belief, self._threshold, run.told)
-            if isinstance(found, bool):
-                return found
-            doubt = found
-
-        def answered(yes: bool) -> None:
-            run.told[doubt] = yes
-            self.go(run)
-
-        asks = reply("detail", question=doubts.question(doubt, condition, belief))
-        raise ConfirmationError(asks, NO_REQUEST, partial(answered, True), partial(answered, False))
-
-    def _let_pass(self, run: Run, top: Activation, seconds: float) -> bool:
-        if seconds > self._patience:
-            raise refusal(Code.INVALID, f"I wait for at most {self._patience:g} s")
-        if over := self._waited > seconds - PAUSE / 2:
-            self._waited, run.actions = 0.0, run.actions + 1
-            run.results[()] = "I have waited"
-        top.advance(over)
-        return True
-
-    def _seek(self, run: Run, condition: conditions.Condition) -> None:
-        """In a house, what a condition is about may be out of sight."""
-        for count in (one for counts in condition for one in counts):
-            for word in count.quality.adjectives if count.quality else ():
-                if word not in self._setting.domain.qualities and not self._reading.is_colour(word):
-                    raise refusal(
-                        Code.IMPOSSIBLE, f"I have no way to tell whether something is {word}"
-                    )
-            subject = count.subject
-            if (
-                count.test != "held"
-                and not isinstance(subject, Bound)
-                and (subject.noun or subject.anchor)
-            ):
-                every = subject.anchor or subject.determiner == "all" or count.least > 1
-                with suppress(NotFoundError):
-                    self._refer(
-                        run,
-                        [replace(subject, determiner="all" if every else "any")],
-                        lambda _: None,
-                    )
+        return self._binder.settle(run, list(things.values()), act)
 
     def _choose(self, run: Run, top: Activation, words: str) -> bool:
         at, source = top.at, self.argument(words, top.scope)
@@ -437,82 +336,15 @@ class Runner:
             found(tuple(top.left.get(at, ())) or source.ids)
             return True
         try:
-            return self._refer(run, source.phrases, found)
+            return self._binder.refer(run, source.phrases, found)
         except NotFoundError:
             if at not in top.served and "several" in top.scope and len(run.stack) == 2:
                 raise
             found(())
         return True
 
-    def _pause(self, top: Activation) -> None:
-        if self._waited > self._patience:
-            raise failure(
-                Code.TIMEOUT, f"what I was waiting for did not happen in {self._patience:g} s"
-            )
-        if not self._waited:
-            awaited = top.controller.states[top.state.then].literals[0].args[0]
-            self._performer.say(
-                reply("waiting", condition=turned_around(spoken(awaited, top.scope)))
-            )
-        time.sleep(PAUSE)
-        self._waited += PAUSE
-        top.tested.clear()
-
-    def _settle(
-        self, run: Run, arguments: list[Argument], then: Callable[[], None] = lambda: None
-    ) -> bool:
-        if not (unsettled := [one for one in arguments if not one.ids]):
-            then()
-            return True
-
-        def found(_: Request, grounded: Grounded) -> None:
-            for one in unsettled:
-                one.ids = _ids(one.phrases, grounded)
-            then()
-
-        frame = Frame(
-            REFER, tuple(dict.fromkeys(phrase for one in unsettled for phrase in one.phrases))
-        )
-        return self._request(run, Request(run.line, (frame,)), found)
-
-    def _refer(
-        self, run: Run, phrases: Sequence[Phrase], then: Callable[[tuple[str, ...]], None]
-    ) -> bool:
-        request = Request(run.line, (Frame(REFER, tuple(phrases)),))
-        return self._request(run, request, lambda _, grounded: then(_ids(phrases, grounded)))
-
-    def _request(self, run: Run, request: Request, then: Then) -> bool:
-        scope, ended = run.stack[-1].scope, list[bool]()
-
-        def go_on(asked: Request, grounded: Grounded, actions: Sequence[Literal]) -> None:
-            run.actions += len(actions)
-            for phrase, ids in grounded.meant.items():
-                if (
-                    isinstance(phrase, Bound)
-                    and phrase.gap in scope
-                    and asked.frames[0].verb != REFER
-                ):
-                    scope[phrase.gap].ids = scope[phrase.gap].ids or ids
-                elif ids in asked.chosen.values():
-                    run.chosen[phrase] = ids
-            then(asked, grounded)
-            ended.append(True)
-            if not self._inside:
-                self.go(run)
-
-        self._requests.carry_out(replace(request, alone=True, then=go_on))
-        return bool(ended)
-
     def _frames(self, run: Run, top: Activation, frames: Sequence[Frame]) -> tuple[Frame, ...]:
-        return ellipsis.reworded(frames, partial(self._bound, scope=top.scope, run=run))
-
-    def _bound(self, phrase: Phrase, scope: Scope, run: Run | None = None) -> Phrase:
-        if chunks.is_gap(phrase.noun):
-            return running.bound(phrase, scope)
-        phrase = self._naming.unaliased(running.bound(phrase, scope))
-        return (
-            running.settle(phrase, run.chosen[phrase]) if run and phrase in run.chosen else phrase
-        )
+        return ellipsis.reworded(frames, partial(self._binder.bound, scope=top.scope, run=run))
 
     def _as_answered(self, request: Request, grounded: Grounded) -> str:
         """The step, with what the user added when asked."""
@@ -525,9 +357,3 @@ class Runner:
             return replace(phrase, text=wording.the([t for t in things if t])) if chosen else phrase
 
         return sentence_for(ellipsis.reworded(request.frames, named))
-
-
-def _ids(phrases: Sequence[Phrase], grounded: Grounded) -> tuple[str, ...]:
-    """The user may have agreed to other words for them."""
-    found = [one for phrase in phrases for one in grounded.meant.get(phrase, ())]
-    return tuple(dict.fromkeys(found or (one for ids in grounded.meant.values() for one in ids)))

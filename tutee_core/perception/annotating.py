@@ -15,6 +15,7 @@ from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Colour
 from tutee_core.perception.numbering import showing
+from tutee_core.perception.surfaces import as_mask
 
 INK = (0, 255, 255)
 TYPE_SIZE = 0.03
@@ -58,9 +59,7 @@ def annotate(views: Mapping[int, Cloud], tracked: Sequence[Tracked]) -> Annotate
 def _draw(cloud: Cloud, tracked: Sequence[Tracked]) -> Colour:
     picture, captions = cloud.picture.colour.copy(), []
     for one in tracked:
-        mask = np.zeros((cloud.height, cloud.width), np.uint8)
-        mask.flat[showing(cloud, one.points)] = 1
-        if mask.any():
+        if (mask := as_mask(cloud, showing(cloud, one.points))).any():
             whole = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
             contours = cv2.findContours(whole, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
             cv2.drawContours(picture, contours, -1, INK, 2)

@@ -36,7 +36,7 @@ class Encoder:
         import torch  # Seconds to import, and only this class needs it.
 
         kind = load_part("AutoConfig", name).model_type
-        if kind != "clip" and not kind.startswith("siglip"):
+        if not is_encoder(kind):
             raise InputError(f"the vision model '{name}' is not a SigLIP or CLIP model")
         network = Network("AutoModel", name)
         self._torch, self.name, self._is_clip = torch, name, kind == "clip"
@@ -101,6 +101,10 @@ class Encoder:
             self._cache.mkdir(parents=True, exist_ok=True)
             np.save(draft, vector)
             draft.replace(self._file(text))
+
+
+def is_encoder(model_type: str) -> bool:
+    return model_type == "clip" or model_type.startswith("siglip")
 
 
 def load_encoder(settings: PerceptionSettings) -> Encoder:

@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from tutee_core.perception.models.interface import Floats
 
 _DELICATE = ("/fc2/", "/head/")
 """Layers that stay in floating point: a few values far above the rest would use up their 8 bits."""

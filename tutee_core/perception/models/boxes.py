@@ -14,6 +14,15 @@ def as_boxes(boxes: ArrayLike) -> Floats:
     return np.array(boxes, np.float32).reshape(-1, 4)
 
 
+def overlaps(first: ArrayLike, second: ArrayLike) -> Floats:
+    """Intersection over union, with a row for each of the first boxes."""
+    a, b = as_boxes(first)[:, None], as_boxes(second)[None]
+    sides = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    shared = sides.clip(0).prod(-1)
+    areas = [(boxes[..., 2:] - boxes[..., :2]).prod(-1) for boxes in (a, b)]
+    return np.asarray(shared / np.maximum(areas[0] + areas[1] - shared, 1e-6))
+
+
 def corners(centred: Floats, height: float, width: float) -> Floats:
     """From centres and sizes, as fractions of an image that spans so many pixels."""
     centres, halves = centred[:, :2], centred[:, 2:] / 2

@@ -7,10 +7,9 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from tutee_core.perception.images import Colour
-from tutee_core.perception.models.boxes import as_boxes
+from tutee_core.perception.models.boxes import as_boxes, overlaps
 from tutee_core.perception.models.interface import Detector, Floats, Regions
 
 SAME = 0.5
@@ -23,15 +22,6 @@ _SMALLEST_TILED = 200
 class Candidate(NamedTuple):
     box: Floats
     score: float
-
-
-def overlaps(first: ArrayLike, second: ArrayLike) -> Floats:
-    """Intersection over union, with a row for each of the first boxes."""
-    a, b = as_boxes(first)[:, None], as_boxes(second)[None]
-    sides = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
-    shared = sides.clip(0).prod(-1)
-    areas = [(boxes[..., 2:] - boxes[..., :2]).prod(-1) for boxes in (a, b)]
-    return np.asarray(shared / np.maximum(areas[0] + areas[1] - shared, 1e-6))
 
 
 def detect_closely(detector: Detector, picture: Colour, phrases: Sequence[str]) -> Regions:

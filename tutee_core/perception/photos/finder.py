@@ -19,10 +19,11 @@ from tutee_core.errors import InputError
 from tutee_core.perception import states
 from tutee_core.perception.encoder import Encoder, Vectors, load_encoder
 from tutee_core.perception.images import Colour
+from tutee_core.perception.models.boxes import overlaps
 from tutee_core.perception.models.interface import Detector, Floats, Regions
 from tutee_core.perception.models.pixels import resized
 from tutee_core.perception.photos.calibration import Evidence, load_calibration, load_rivals
-from tutee_core.perception.photos.candidates import SAME, detect_closely, distinct, overlaps
+from tutee_core.perception.photos.candidates import SAME, detect_closely, distinct
 from tutee_core.perception.photos.wording import Wanted, read_phrase
 from tutee_core.settings import PerceptionSettings
 from tutee_core.vocabulary import load_vocabulary
