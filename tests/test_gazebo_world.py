@@ -11,6 +11,7 @@ import pytest
 
 from tests.gazebos import GAZEBO, WORLDS, needs_gazebo
 from tests.stories import PANDA, kinematics, scene
+from tutee_core.control.servos import Progress
 from tutee_core.errors import InputError, RequestError
 from tutee_core.motion.kinematics import pointing_down
 from tutee_core.motion.trajectory import Trajectory
@@ -20,7 +21,6 @@ from tutee_core.worlds.gazebo import install
 from tutee_core.worlds.gazebo.simulator import GazeboSimulator
 from tutee_core.worlds.gazebo.world import World, load_world
 from tutee_core.worlds.props import PROPS
-from tutee_core.worlds.servos import Progress
 from tutee_core.worlds.simulator import Simulator
 
 

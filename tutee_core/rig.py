@@ -13,6 +13,7 @@ from typing import Any
 from tutee_core.clock import Interrupt
 from tutee_core.control.executor import Executor
 from tutee_core.control.robot import Goal
+from tutee_core.control.servos import Command, Progress
 from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.language.parser import Parser
 from tutee_core.llm.client import LanguageModel
@@ -42,7 +43,6 @@ from tutee_core.vocabulary import load_vocabulary
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.optics import FRAME
 from tutee_core.worlds.scene import Scene
-from tutee_core.worlds.servos import Command, Progress
 from tutee_core.worlds.simulator import Simulator
 
 CAREFREE = ExecutorSettings(speed=1, confirm=False)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tutee_core.control.servos import ArmServo, Command, GripperServo
 from tutee_core.errors import refusal, suggest
 from tutee_core.messages import Code
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.scene import MAX_OBJECTS, SceneObject
-from tutee_core.worlds.servos import ArmServo, Command, GripperServo
 
 PERIOD = 0.01
 """Simulated seconds in one `step`."""

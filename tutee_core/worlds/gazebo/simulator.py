@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from tutee_core.control.servos import FINGER_SPEED
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code
 from tutee_core.motion.trajectory import Array
@@ -26,7 +27,6 @@ from tutee_core.worlds.groceries import KINDS
 from tutee_core.worlds.mjcf import lever
 from tutee_core.worlds.optics import HEIGHT, STILL, WIDTH, Pictures, optics
 from tutee_core.worlds.scene import SceneObject
-from tutee_core.worlds.servos import FINGER_SPEED
 from tutee_core.worlds.simulation import PERIOD, Link, Simulation, Truth
 
 _ROLLING = 20.0

@@ -1,4 +1,4 @@
-"""The simulated robot's controllers, which behave as ros2_control's do."""
+"""Controllers for a simulator or a driver, which behave as ros2_control's do."""
 
 from __future__ import annotations
 
@@ -64,9 +64,17 @@ class _Servo:
 class ArmServo(_Servo):
     """Follows joint trajectories."""
 
-    def __init__(self, joints: tuple[str, ...], start: Array) -> None:
+    def __init__(
+        self,
+        joints: tuple[str, ...],
+        start: Array,
+        arrived: float = GOAL_TOLERANCE,
+        astray: float = PATH_TOLERANCE,
+    ) -> None:
+        """A joint has `arrived` within so many radians of its goal, and may go so far `astray`."""
         super().__init__()
         self._joints, self._target = joints, start
+        self._arrived, self._astray = arrived, astray
         self._elapsed = self._duration = 0.0
 
     def check(self, trajectory: Trajectory) -> None:
@@ -104,12 +112,10 @@ class ArmServo(_Servo):
         if not self.active:
             return self._target, 0 * self._target
         error = np.abs(measured - self._target).max()
-        if error > PATH_TOLERANCE or self._elapsed > self._duration + GOAL_TIME:
-            self._command.progress = (
-                Progress.OFF_PATH if error > PATH_TOLERANCE else Progress.STALLED
-            )
+        if error > self._astray or self._elapsed > self._duration + GOAL_TIME:
+            self._command.progress = Progress.OFF_PATH if error > self._astray else Progress.STALLED
             self._target = measured.copy()
-        elif self._elapsed >= self._duration and error < GOAL_TOLERANCE:
+        elif self._elapsed >= self._duration and error < self._arrived:
             self._command.progress = Progress.REACHED
         else:
             self._elapsed += period
