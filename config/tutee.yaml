@@ -12,6 +12,10 @@
 # Dialogue, decision and executor read the rules. Set these under /**, so that they agree.
 #     hazards: household    # The default rules: household, none, or a file like hazards.yaml.
 #     threshold: 0.0        # Above 0, the camera's fit at which a word is true. It is then never unsure.
+#
+# For two machines. docs/machines.md says more.
+#     link_timeout: 1.0     # Dialogue, decision and executor: seconds without the workstation that halt the arm.
+#     remote: false         # Perception and the parser: true on the workstation, which `machine` sees to.
 
 /**/intake:
   ros__parameters:
@@ -70,6 +74,10 @@
 /**/memory:
   ros__parameters:
     home: ""  # Empty for ~/.local/share/tutee.
+
+/**/compressor:
+  ros__parameters:
+    rate: 10.0  # The most pictures a second that it sends to a workstation.
 
 /**/simulator:
   ros__parameters:

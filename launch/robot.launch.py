@@ -2,9 +2,9 @@
 
 from launch import LaunchDescription
 
-from tutee_nodes.graph import ROBOT_GRAPH
+from tutee_nodes.graph import DRIVERS, ROBOT_GRAPH
 from tutee_nodes.launching import describe
 
 
 def generate_launch_description() -> LaunchDescription:
-    return describe(ROBOT_GRAPH)
+    return describe((*ROBOT_GRAPH, *DRIVERS))

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from tutee_nodes.graph import WORLDS, has_screen, is_microphone
+from tutee_nodes.graph import MACHINES, WORLDS, has_screen, is_microphone, share_of
 from tutee_nodes.runner.cell_commands import add_cell_commands
 from tutee_nodes.runner.language_commands import add_language_commands
 from tutee_nodes.runner.look_command import add_look_command
@@ -23,6 +23,7 @@ from tutee_nodes.runner.verify_commands import add_verify_command
 
 if TYPE_CHECKING:
     from tutee_core.speech.replay import Replay
+    from tutee_nodes.runner.isolation import SharedDomain
 
 _STARTED = time.monotonic()
 BENCHMARKS = {
@@ -50,6 +51,7 @@ BENCHMARKS = {
     "speech": "tutee_core.bench.speech",
 }
 _OWN_FLAGS = {"goals": "alfworld", "demos": "skills", "agent": "skills", "hard": "tabletop"}
+_SHARED_DOMAIN = 29
 ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3) or a profile's file"
 
 
@@ -94,6 +96,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument(
         "--voice", metavar="NAME", help="speak the replies: espeak-ng, or a Piper voice"
+    )
+    run.add_argument("--machine", choices=MACHINES, help="run only this one's share of the nodes")
+    run.add_argument("--peer", metavar="HOST", help="the other machine's name or address")
+    run.add_argument(
+        "--ros-domain",
+        metavar="N",
+        type=int,
+        choices=range(102),
+        help=f"the same on both machines (default: {_SHARED_DOMAIN})",
     )
     run.add_argument("--params", metavar="FILE", type=Path, help="a ROS parameter file")
     run.add_argument(
@@ -159,15 +170,18 @@ def _run(options: argparse.Namespace) -> None:
     from tutee_core.rules.hazards import load_hazards
     from tutee_core.settings import read_parameter_file
     from tutee_nodes.runner.processes import for_nodes
-    from tutee_nodes.runner.session import run_and_converse
+    from tutee_nodes.runner.session import run_and_converse, run_until_ended
 
     graph = WORLDS[options.world]
     for flag in ("record", "sdf", "robot", "domain", "window"):
         if getattr(options, flag) and not any(flag in node.arguments for node in graph):
             raise InputError(f"--{flag} does not work with --world {options.world}")
     parameters = read_parameter_file(options.params) if options.params else {}
-    for node, values in for_nodes(graph, **vars(options)).items():
+    nodes, domain = share_of(options.machine or "", graph), _shared_domain(options)
+    for node, values in for_nodes(nodes, **vars(options)).items():
         parameters.setdefault(node, {}).update(values)
+    if domain and options.machine == "workstation":
+        return run_until_ended(nodes, parameters, domain)
     load_hazards(str(parameters["executor"].get("hazards", "")))
     simulator = parameters[graph[-1].name]
     if "window" in graph[-1].arguments:
@@ -178,7 +192,19 @@ def _run(options: argparse.Namespace) -> None:
     defaults = next(node.defaults for node in graph if node.name == "intake")
     parameters["intake"] = {**defaults, **parameters["intake"]}
     replay = _prepare_speech(parameters["intake"], options.audio)
-    run_and_converse(graph, parameters, options.json, _STARTED, replay)
+    run_and_converse(nodes, parameters, options.json, _STARTED, replay, domain)
+
+
+def _shared_domain(options: argparse.Namespace) -> SharedDomain | None:
+    from tutee_core.errors import InputError
+    from tutee_nodes.runner.isolation import SharedDomain
+
+    number = options.ros_domain
+    if not (options.machine or options.peer) and number is None:
+        return None
+    if not (options.machine and options.peer):
+        raise InputError("to run on two machines, give each of them --machine and --peer")
+    return SharedDomain(options.peer, _SHARED_DOMAIN if number is None else number)
 
 
 def _check_table(world: str, simulator: dict[str, object]) -> None:

@@ -5,6 +5,7 @@ Most classes have the same fields as their message, and convert by name. Trees a
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -13,7 +14,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from tutee import msg
@@ -21,7 +22,8 @@ from tutee_core.errors import refusal
 from tutee_core.language.intents import ROLES, Frame, Intent, IntentKind, Phrase
 from tutee_core.memory import shapes
 from tutee_core.messages import Code, Literal, Utterance
-from tutee_core.motion.trajectory import Trajectory
+from tutee_core.motion.trajectory import Array, Trajectory
+from tutee_core.perception.compression import unpack
 from tutee_core.perception.images import RawImage
 from tutee_core.planning.tasks import Kind, Task
 from tutee_core.teaching.routines import Method, Routine, Step
@@ -194,10 +196,32 @@ def routine_from_ros(message: msg.Routine) -> Routine:
     return routine
 
 
-def image_from_ros(image: Image) -> RawImage:
-    layout = image.width, image.height, image.encoding, image.step
+def image_from_ros(image: Image | CompressedImage) -> RawImage:
     stamp, frame = seconds(image.header.stamp), image.header.frame_id
+    if isinstance(image, CompressedImage):
+        return unpack(stamp, frame, image.format, image.data)
+    layout = image.width, image.height, image.encoding, image.step
     return RawImage(stamp, frame, *layout, image.data, bool(image.is_bigendian))
+
+
+def image_to_ros(pixels: Any, encoding: str) -> Image:
+    height, width = pixels.shape[:2]
+    image = Image(height=height, width=width, encoding=encoding, step=pixels.nbytes // height)
+    image.data = array("B", pixels.tobytes())
+    return image
+
+
+def lens_to_ros(matrix: Array, width: int, height: int) -> CameraInfo:
+    """Of pictures that have no distortion."""
+    return CameraInfo(
+        width=width,
+        height=height,
+        distortion_model="plumb_bob",
+        d=[0.0] * 5,
+        k=matrix.ravel().tolist(),
+        r=np.eye(3).ravel().tolist(),
+        p=np.column_stack([matrix, np.zeros(3)]).ravel().tolist(),
+    )
 
 
 def trajectory_to_ros(trajectory: Trajectory) -> JointTrajectory:

@@ -26,6 +26,7 @@ from tutee_core.settings import DecisionSettings
 from tutee_nodes.base import LATEST, TuteeNode
 from tutee_nodes.clients import LOOK, Action, MemoryClient, Service
 from tutee_nodes.convert import from_ros, task_from_ros, to_ros
+from tutee_nodes.uplink import watch_link
 
 LONGEST_ACTION = 3600.0
 
@@ -38,6 +39,7 @@ class DecisionNode(TuteeNode):
             self.create_publisher(msg.Belief, "belief", LATEST),
         )
         self._looks = Service(self, srv.Look, "look", LOOK)
+        self._uplink = watch_link(self, settings.link_timeout)
         self._executes = Action(self, action.Execute, "execute")
         links = self._look, self._execute, lambda belief: beliefs.publish(to_ros(belief))
         self._memory = MemoryClient(self)
@@ -75,9 +77,12 @@ class DecisionNode(TuteeNode):
         )
 
     def _look(self, request: LookRequest, interrupt: Interrupt) -> Sighting:
-        return from_ros(
-            Sighting, self._looks(to_ros(request, srv.Look.Request()), interrupt).sighting
-        )
+        def check() -> None:  # Or a late answer would set the arm moving again by itself.
+            interrupt()
+            self._uplink.check()
+
+        self._uplink.check()
+        return from_ros(Sighting, self._looks(to_ros(request, srv.Look.Request()), check).sighting)
 
     def _execute(self, goal: ExecuteGoal, report: Report, cancelled: Cancelled) -> ExecuteResult:
         message = to_ros(goal, action.Execute.Goal())

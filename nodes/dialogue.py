@@ -24,15 +24,18 @@ from tutee_core.messages import (
     PerformResult,
     Query,
     Report,
+    Utterance,
     View,
     Words,
 )
 from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DialogueSettings
-from tutee_nodes.base import LATEST, QUEUED, RETAINED, TuteeNode
+from tutee_core.uplink import AwaitedLines
+from tutee_nodes.base import BEAT_PERIOD, LATEST, QUEUED, RETAINED, TuteeNode
 from tutee_nodes.clients import LOOK, Action, MemoryClient, Observer, Service
 from tutee_nodes.convert import from_ros, intent_from_ros, task_to_ros, to_ros
+from tutee_nodes.uplink import watch_link
 
 LONGEST_TASK, REMINDER = 86_400.0, 30.0
 
@@ -62,7 +65,15 @@ class DialogueNode(TuteeNode):
         )
         self.beat()
         self._inbox: SimpleQueue[Intent] = SimpleQueue()
-        self._intents = self.create_subscription(msg.Intent, "intent", self._on_intent, QUEUED)
+        self._uplink = watch_link(self, settings.link_timeout)
+        lines = AwaitedLines(self._uplink, self._on_intent)
+        self._intents = self.create_subscription(
+            msg.Intent, "intent", lambda intent: lines.parsed(intent_from_ros(intent)), QUEUED
+        )
+        self.create_subscription(
+            msg.Utterance, "awaited", lambda line: lines.sent(from_ros(Utterance, line)), QUEUED
+        )
+        self.every(BEAT_PERIOD, lines.tick)
         self.obey(self._dialogue.halts)
 
     def work(self) -> None:
@@ -84,17 +95,17 @@ class DialogueNode(TuteeNode):
         return from_ros(Explanation, self._explain(to_ros(query, srv.Explain.Request())))
 
     def _views_of(self, thing: str) -> list[View]:
-        found = self._portray(srv.Portray.Request(thing=thing)).views
+        found = self._portray(srv.Portray.Request(thing=thing), self._uplink.check).views
         return [from_ros(View, view) for view in found]
 
-    def _on_intent(self, message: msg.Intent) -> None:
+    def _on_intent(self, intent: Intent) -> None:
         """A question about the task in hand calls a service, so it needs a thread of its own."""
 
         def interject() -> None:
             if not self._dialogue.interject(intent):
                 self._inbox.put(intent)
 
-        if asks_what_it_is_doing(intent := intent_from_ros(message)):
+        if asks_what_it_is_doing(intent):
             threading.Thread(target=self.guarded, args=(interject,), daemon=True).start()
         else:
             self._inbox.put(intent)

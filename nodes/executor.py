@@ -28,6 +28,7 @@ from tutee_nodes.controllers import RosControllers
 from tutee_nodes.convert import from_ros, to_ros
 from tutee_nodes.interlock import InterlockWiring
 from tutee_nodes.sensors import await_kinematics, follow_joints
+from tutee_nodes.uplink import watch_link
 
 if TYPE_CHECKING:
     from tutee_nodes.moveit import MoveItRouter
@@ -45,6 +46,7 @@ class ExecutorNode(TuteeNode):
             self._before_a_world(settings) if settings.domain else self._before_an_arm(settings)
         )
         self.obey(self._core.halts)
+        self._core.interlock.require(watch_link(self, settings.link_timeout).check)
         self.create_subscription(
             msg.Belief,
             "belief",

@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 
@@ -17,6 +17,8 @@ class NodeSpec:
     """The launch arguments that it takes as parameters."""
     defaults: Mapping[str, object] = field(default_factory=dict)
     """Parameters that this graph sets otherwise than the node would."""
+    optional: bool = False
+    """It reads the profile, and ends with status 0 if that does not ask for it."""
 
 
 # Only perception and the executor follow the robot's clock. The others keep wall time.
@@ -29,6 +31,8 @@ ROBOT_GRAPH = (
     NodeSpec("intake", ("robot", "audio", "voice")),
     NodeSpec("memory", ("home",)),
 )
+DRIVERS = (NodeSpec("camera", ("robot",), optional=True),)
+"""Tutee's own, for hardware. A simulator takes their place."""
 
 # A simulated arm hurts nobody, and it shares its cores with the nodes, which may keep them waiting.
 _SIMULATED: dict[str, dict[str, object]] = {
@@ -82,10 +86,27 @@ WORLDS = {
     "overcooked": _in_a_house("overcooked", "overcooked"),
 }
 """Each ends with its simulator."""
-EXECUTABLES = sorted({node.name for graph in WORLDS.values() for node in graph})
+MACHINES = ("robot", "workstation")
+_REMOTE, _COMPRESSOR = ("perception", "parser"), NodeSpec("compressor", ("robot",))
+EXECUTABLES = sorted(
+    {node.name for graph in (*WORLDS.values(), DRIVERS, [_COMPRESSOR]) for node in graph}
+)
 
 # Each simulator has a clock of its own, so it lives in the graph's namespace.
 SIM_REMAPPINGS = (("/clock", "clock"),)
+
+
+def share_of(machine: str, graph: Sequence[NodeSpec]) -> tuple[NodeSpec, ...]:
+    """The nodes that one of `MACHINES` runs. With none named, that is all of them."""
+    if not machine:
+        return tuple(graph)
+    if machine == "workstation":
+        remote = (node for node in graph if node.name in _REMOTE)
+        return tuple(replace(node, defaults={**node.defaults, "remote": True}) for node in remote)
+    if machine != "robot":
+        raise ValueError(f"machine:={machine} should be {' or '.join(MACHINES)}")
+    kept = (node for node in graph if node.name not in _REMOTE)
+    return (*(_COMPRESSOR for node in graph if node.name == "perception"), *kept)
 
 
 def is_microphone(audio: str) -> bool:

@@ -23,6 +23,7 @@ class IntakeNode(TuteeNode):
         super().__init__("intake")
         halts = self.create_publisher(msg.Halt, "halt", RETAINED)
         self._utterances = self.create_publisher(msg.Utterance, "utterance", QUEUED)
+        self._awaited = self.create_publisher(msg.Utterance, "awaited", QUEUED)
         self._replies = self.create_publisher(String, "speech", 10)
         settings = self.settings(IntakeSettings)
         self._intake = Intake(
@@ -61,6 +62,7 @@ class IntakeNode(TuteeNode):
     def _forward(self, utterance: Utterance) -> None:
         if self._speech:
             self._speech.taken(utterance)
+        self._awaited.publish(to_ros(utterance))
         self._early.append(utterance)
         self._flush()
 

@@ -2,19 +2,25 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction, Shutdown
+from launch.events.process import ProcessExited
 from launch.substitutions import LaunchConfiguration, TextSubstitution
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from tutee_nodes.graph import NodeSpec, has_screen
+from tutee_core.paths import config_dir
+from tutee_nodes.graph import NodeSpec, has_screen, share_of
+from tutee_nodes.network import towards
 
 # An argument that is left empty yields to the parameter file, and then to the node's default.
 ARGUMENTS = {
     "namespace": "The namespace of every node, and of every relative topic and service.",
     "params_file": "A ROS parameter file, such as a copy of config/tutee.yaml.",
+    "machine": "robot or workstation, to run only that one's share. By default, every node.",
+    "peer": "The other machine's address. By default, ROS's own discovery settings apply.",
     "robot": "A shipped profile (panda, fr3, ur5e, xarm, gen3) or a file. By default, panda.",
     "home": "The folder for what the robot learns. By default, ~/.local/share/tutee.",
     "use_sim_time": "true follows /clock, for a simulation that is already running.",
@@ -48,10 +54,22 @@ def _value(name: str, text: str) -> object:
     return text.lower() == "true"
 
 
+def _environment(peer: str) -> dict[str, str]:
+    if peer and "fastrtps" not in (os.environ.get("RMW_IMPLEMENTATION") or "fastrtps"):
+        return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": peer}
+    return towards(peer, config_dir()) if peer else {}
+
+
+def _on_exit(node: NodeSpec, event: ProcessExited, _: LaunchContext) -> Shutdown | None:
+    unneeded = node.optional and event.returncode == 0
+    return None if unneeded else Shutdown(reason=f"Tutee's {node.name} node ended")
+
+
 def describe(
     graph: Sequence[NodeSpec], remappings: Sequence[tuple[str, str]] = ()
 ) -> LaunchDescription:
-    used = {"namespace", "params_file", *(name for node in graph for name in node.arguments)}
+    used = {"namespace", "params_file", "machine", "peer"}
+    used |= {name for node in graph for name in node.arguments}
     names = [name for name in ARGUMENTS if name in used]
 
     def nodes(context: LaunchContext) -> list[Node]:
@@ -60,8 +78,8 @@ def describe(
         for file in files:
             if not os.path.isfile(file):
                 raise FileNotFoundError(f"parameter file {file} does not exist")
-        actions = []
-        for node in graph:
+        actions, environment = [], _environment(given["peer"])
+        for node in share_of(given["machine"], graph):
             defaults = {"use_sim_time": False, **node.defaults}
             if "window" in node.arguments:
                 defaults["window"] = has_screen()
@@ -75,7 +93,8 @@ def describe(
                     parameters=[defaults, *files, *filter(None, [chosen])],
                     remappings=list(remappings),
                     output="screen",
-                    on_exit=Shutdown(reason=f"Tutee's {node.name} node ended"),
+                    additional_env=environment,
+                    on_exit=partial(_on_exit, node),
                 )
             )
         return actions

@@ -11,12 +11,15 @@ from tutee_core.settings import ParserSettings
 from tutee_nodes.base import QUEUED, TuteeNode
 from tutee_nodes.clients import MemoryClient
 from tutee_nodes.convert import from_ros, intent_to_ros
+from tutee_nodes.uplink import keep_link
 
 
 class ParserNode(TuteeNode):
     def __init__(self) -> None:
         super().__init__("parser")
-        self._understanding = load_understanding(self.settings(ParserSettings), MemoryClient(self))
+        if (settings := self.settings(ParserSettings)).remote:
+            keep_link(self)
+        self._understanding = load_understanding(settings, MemoryClient(self))
         self._ordering = Ordering(self._understanding, self._publish)
         self._intents = self.create_publisher(msg.Intent, "intent", QUEUED)
         self.create_subscription(msg.Utterance, "utterance", self._on_utterance, QUEUED)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from array import array
+import time
 from collections.abc import Sequence
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -11,19 +11,23 @@ from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
 
 from tutee import msg, srv
+from tutee_core.clock import PollingClock
 from tutee_core.messages import LookRequest
 from tutee_core.perception.annotating import Annotated
+from tutee_core.perception.compression import compressed
 from tutee_core.perception.labels import load_labeller
 from tutee_core.perception.numbering import Numbered
 from tutee_core.perception.outlines import load_split
 from tutee_core.perception.perception import Perception
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import PerceptionSettings
+from tutee_core.uplink import FollowedTime
 from tutee_nodes.base import LATEST, TuteeNode
 from tutee_nodes.clients import MemoryClient
-from tutee_nodes.convert import from_ros, time_to_ros, to_ros
+from tutee_nodes.convert import from_ros, image_to_ros, time_to_ros, to_ros
 from tutee_nodes.markers import markers_for
 from tutee_nodes.sensors import await_kinematics, follow_camera, follow_joints, follow_tf
+from tutee_nodes.uplink import keep_link
 
 WATCH_PERIOD = 0.5
 
@@ -32,15 +36,22 @@ class PerceptionNode(TuteeNode):
     def __init__(self) -> None:
         super().__init__("perception")
         settings = self.settings(PerceptionSettings)
-        profile = load_profile(settings.robot)
+        profile, robots_time = load_profile(settings.robot), FollowedTime()
+        if settings.remote:
+            profile = profile.model_copy(update={"camera": compressed(profile.camera)})
+            keep_link(self)
+            if not settings.use_sim_time:
+                self.robot_clock = PollingClock(robots_time.now)
         labeller, split = load_labeller(settings), load_split(settings)
         kinematics = await_kinematics(self, profile)
         read_views, self._frame = MemoryClient(self).read_views, profile.base_frame
+        # Decision may outlive this node, and must not take a new object for one that it knew.
+        first_id = 100 * (int(time.time()) % 10**6) if settings.remote else 1
         self._perception = Perception(
-            kinematics, labeller, self.robot_clock, settings, read_views, split
+            kinematics, labeller, self.robot_clock, settings, read_views, split, first_id
         )
         follow_camera(self, profile, self._perception.camera)
-        follow_joints(self, profile, self._perception.joints)
+        follow_joints(self, profile, self._perception.joints, robots_time.heard)
         follow_tf(self, profile, self._perception.frames)
         self._choices: SimpleQueue[msg.Choices] = SimpleQueue()
         self._pictures = self.create_publisher(Image, "choices/image", LATEST)
@@ -81,8 +92,6 @@ class PerceptionNode(TuteeNode):
 
 
 def _image(picture: Numbered | Annotated) -> Image:
-    image = Image(encoding="rgb8")
+    image = image_to_ros(picture.colour, "rgb8")
     image.header.stamp, image.header.frame_id = time_to_ros(picture.stamp), picture.frame
-    image.height, image.width = picture.colour.shape[:2]
-    image.step, image.data = 3 * image.width, array("B", picture.colour.tobytes())
     return image

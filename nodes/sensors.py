@@ -10,14 +10,15 @@ import numpy as np
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
 from rclpy.wait_for_message import wait_for_message
-from sensor_msgs.msg import CameraInfo, Image, JointState
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
+from tutee_core.perception.compression import is_compressed
 from tutee_core.perception.frames import Frames
-from tutee_core.perception.images import CameraFeed
+from tutee_core.perception.images import CameraFeed, ImageError, RawImage
 from tutee_core.robots.description import read_urdf
 from tutee_core.robots.profile import Profile
 from tutee_nodes.base import LATEST, RETAINED, TuteeNode
@@ -53,17 +54,32 @@ def follow_tf(node: Node, profile: Profile, frames: Frames) -> None:
 
 def follow_camera(node: TuteeNode, profile: Profile, feed: CameraFeed) -> None:
     camera = profile.camera
-    takers: dict[str, tuple[Any, Callable[[Any], None]]] = {
-        camera.color: (Image, lambda image: feed.add_colour(image_from_ros(image))),
-        camera.depth: (Image, lambda image: feed.add_depth(image_from_ros(image))),
-        camera.info: (CameraInfo, lambda info: feed.set_intrinsics(np.reshape(info.k, (3, 3)))),
-    }
-    for topic, (kind, take) in takers.items():
+
+    def follow(kind: Any, topic: str, take: Callable[[Any], None]) -> None:
         node.every(0.5, MatchedSubscription(node, kind, topic, take).rematch)
 
+    def take(topic: str, add: Callable[[RawImage], None], image: Image | CompressedImage) -> None:
+        try:
+            add(image_from_ros(image))
+        except ImageError as error:
+            feed.drop(topic, error)
 
-def follow_joints(node: Node, profile: Profile, joints: JointFeed) -> None:
+    for topic, add in ((camera.color, feed.add_colour), (camera.depth, feed.add_depth)):
+        if topic:
+            follow(
+                CompressedImage if is_compressed(topic) else Image, topic, partial(take, topic, add)
+            )
+    follow(CameraInfo, camera.info, lambda info: feed.set_intrinsics(np.reshape(info.k, (3, 3))))
+
+
+def follow_joints(
+    node: Node, profile: Profile, joints: JointFeed, on_stamp: Callable[[float], object] = float
+) -> None:
+    """`on_stamp` hears of each of the arm's messages before `joints` does."""
+
     def add(topic: str, state: JointState) -> None:
+        if topic == profile.topics.joint_states:
+            on_stamp(seconds(state.header.stamp))
         joints.add(seconds(state.header.stamp), state.name, state.position, topic)
 
     for topic in set(profile.joint_topics.values()):

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Sequence
-from typing import Any
 
 from geometry_msgs.msg import Quaternion, TransformStamped, Vector3
 from rclpy.node import Node
@@ -17,7 +15,7 @@ from tutee_core.robots.description import simulated_urdf
 from tutee_core.worlds.optics import FRAME, HEIGHT, WIDTH, Pictures, optics
 from tutee_core.worlds.simulation import Simulation
 from tutee_nodes.base import LATEST
-from tutee_nodes.convert import time_to_ros
+from tutee_nodes.convert import image_to_ros, lens_to_ros, time_to_ros
 
 
 class SimSensors:
@@ -26,8 +24,8 @@ class SimSensors:
         self._clock = node.create_publisher(Clock, "/clock", 1)
         self._joints = node.create_publisher(JointState, profile.topics.joint_states, 5)
         self._tf = node.create_publisher(TFMessage, profile.topics.tf, 5)
-        self._colour = node.create_publisher(Image, profile.camera.color, 2)
-        self._depth = node.create_publisher(Image, profile.camera.depth, 2)
+        topics = filter(None, (profile.camera.color, profile.camera.depth))
+        self._cameras = [node.create_publisher(Image, topic, 2) for topic in topics]
         self._info = node.create_publisher(CameraInfo, profile.camera.info, 2)
         mount = lens.mount
         fixed = TFMessage(
@@ -38,16 +36,7 @@ class SimSensors:
         node.create_publisher(String, profile.urdf_topic or "robot_description", LATEST).publish(
             urdf
         )
-        matrix = lens.intrinsics.tolist()
-        self._calibration = CameraInfo(
-            width=WIDTH,
-            height=HEIGHT,
-            distortion_model="plumb_bob",
-            d=[0.0] * 5,
-            k=[value for row in matrix for value in row],
-            r=[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
-            p=[value for row in matrix for value in (*row, 0.0)],
-        )
+        self._calibration = lens_to_ros(lens.intrinsics, WIDTH, HEIGHT)
         self._pictures: Pictures | None = None
         self._images: list[Image] = []
 
@@ -69,11 +58,10 @@ class SimSensors:
         """A camera hands over the same object for as long as nothing has moved."""
         if pictures is not self._pictures:
             colour, depth = self._pictures = pictures
-            self._images = [_image(colour, "rgb8"), _image(depth, "16UC1")]
+            self._images = [image_to_ros(colour, "rgb8"), image_to_ros(depth, "16UC1")]
         header = self._header(FRAME)
-        for publisher, message in zip(
-            (self._colour, self._depth, self._info), (*self._images, self._calibration), strict=True
-        ):
+        offered = zip(self._cameras, self._images, strict=False)  # The profile may have no depth.
+        for publisher, message in (*offered, (self._info, self._calibration)):
             message.header = header
             publisher.publish(message)
 
@@ -88,11 +76,3 @@ def _transform(
     link.transform.translation = Vector3(**dict(zip("xyz", map(float, xyz), strict=True)))
     link.transform.rotation = Quaternion(**dict(zip("xyzw", xyzw, strict=True)))
     return link
-
-
-def _image(pixels: Any, encoding: str) -> Image:
-    image = Image(
-        height=pixels.shape[0], width=pixels.shape[1], encoding=encoding, step=pixels.strides[0]
-    )
-    image.data = array("B", pixels.tobytes())
-    return image

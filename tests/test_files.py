@@ -70,6 +70,7 @@ def test_the_shipped_parameter_file_lists_the_defaults():
     for node, values in read_parameter_file(config_dir() / "tutee.yaml").items():
         by_the_graph = {"use_sim_time", "window", "robot", "silence", "speed", "confirm"}
         by_the_graph |= {"vocabulary", "domain", "long_plan", "hazards", "threshold"}
+        by_the_graph |= {"remote", "link_timeout"}
         assert values == BY_NODE[node]().model_dump(exclude=by_the_graph)
 
 

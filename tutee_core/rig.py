@@ -190,10 +190,8 @@ class Rig(Talking):
         for link in self.simulator.links():
             self.perception.frames.add(*link, self.simulator.time)
         feed, (colour, depth) = self.perception.camera, self._camera.render()
-        for add, pixels, encoding in (
-            (feed.add_colour, colour, "rgb8"),
-            (feed.add_depth, depth, "16UC1"),
-        ):
+        streams = (feed.add_colour, colour, "rgb8"), (feed.add_depth, depth, "16UC1")
+        for add, pixels, encoding in streams[: 2 if self.simulator.profile.camera.depth else 1]:
             add(
                 RawImage(
                     self.simulator.time,

@@ -32,6 +32,22 @@ class RuleSettings(VocabularySettings):
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.0
 
 
+class LinkSettings(Settings):
+    """For the nodes that wait on a workstation."""
+
+    link_timeout: Annotated[float, Field(ge=0.4, le=60)] = 1.0
+
+
+class RemoteSettings(Settings):
+    """For the nodes that may run on one."""
+
+    remote: bool = False
+
+
+class CompressorSettings(RobotSettings):
+    rate: Annotated[float, Field(ge=2, le=60)] = 10.0
+
+
 class IntakeSettings(VocabularySettings):
     max_length: Annotated[int, Field(ge=20, le=10_000)] = 1000
     audio: str = ""
@@ -41,11 +57,11 @@ class IntakeSettings(VocabularySettings):
     voice: str = ""
 
 
-class ParserSettings(VocabularySettings, ModelSettings):
+class ParserSettings(VocabularySettings, ModelSettings, RemoteSettings):
     llm_first: bool = False
 
 
-class DialogueSettings(RuleSettings, ModelSettings):
+class DialogueSettings(RuleSettings, ModelSettings, LinkSettings):
     question_timeout: PositiveFloat = 120.0
     long_plan: PositiveInt = 20
     anticipate: bool = False
@@ -54,7 +70,7 @@ class DialogueSettings(RuleSettings, ModelSettings):
     wait_timeout: PositiveFloat = 120.0
 
 
-class PerceptionSettings(VocabularySettings):
+class PerceptionSettings(VocabularySettings, RemoteSettings):
     model: Annotated[str, Field(min_length=1)] = "google/siglip-base-patch16-224"
     crop_size: Annotated[int, Field(ge=64, le=512, multiple_of=16)] = 160
     int8: bool = True
@@ -64,13 +80,13 @@ class PerceptionSettings(VocabularySettings):
     silence: PositiveFloat = 1.0
 
 
-class DecisionSettings(RuleSettings):
+class DecisionSettings(RuleSettings, LinkSettings):
     attempts: PositiveInt = 4
     planning_timeout: PositiveFloat = 20.0
     wait_timeout: PositiveFloat = 120.0
 
 
-class ExecutorSettings(RuleSettings):
+class ExecutorSettings(RuleSettings, LinkSettings):
     speed: Annotated[float, Field(gt=0, le=1)] = 0.25
     confirm: bool = True
     dry_run: bool = False
@@ -109,6 +125,8 @@ BY_NODE: dict[str, type[Settings]] = {
     "decision": DecisionSettings,
     "executor": ExecutorSettings,
     "memory": MemorySettings,
+    "compressor": CompressorSettings,
+    "camera": RobotSettings,
     "simulator": SimulatorSettings,
     "gazebo": GazeboSettings,
     "apartment": HouseSettings,

@@ -1,4 +1,4 @@
-"""A ROS domain that nobody else uses and that does not leave this machine."""
+"""A ROS domain that nobody else uses, and that leaves this machine only for a named peer."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import socket
 
 from tutee_core.errors import InputError
 from tutee_core.paths import config_dir
+from tutee_nodes.network import towards
 
 DOMAINS = range(30, 101)
 """Above those that people tend to pick, and below where DDS's ports meet Linux's ephemeral ones."""
@@ -31,10 +32,7 @@ class PrivateDomain:
 
     def __init__(self) -> None:
         self._claim = socket.socket(socket.AF_UNIX)
-        free = (domain for domain in random.sample(DOMAINS, len(DOMAINS)) if self._take(domain))
-        if (domain := next(free, None)) is None:
-            raise InputError("every ROS domain that Tutee uses is taken; end some other runs")
-        self.id = domain
+        self.id = self._choose()
 
     def environment(self) -> dict[str, str]:
         """This process's environment, set up for the domain."""
@@ -50,6 +48,12 @@ class PrivateDomain:
     def close(self) -> None:
         self._claim.close()
 
+    def _choose(self) -> int:
+        free = (domain for domain in random.sample(DOMAINS, len(DOMAINS)) if self._take(domain))
+        if (domain := next(free, None)) is None:
+            raise InputError("every ROS domain that Tutee uses is taken; end some other runs")
+        return domain
+
     def _take(self, domain: int) -> bool:
         try:
             with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
@@ -60,3 +64,27 @@ class PrivateDomain:
         except OSError:
             return False
         return True
+
+
+class SharedDomain(PrivateDomain):
+    """With one other machine, which has to name the same one."""
+
+    def __init__(self, peer: str, domain: int) -> None:
+        try:
+            self._network, self._wanted = towards(peer, config_dir()), domain
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        super().__init__()
+
+    def environment(self) -> dict[str, str]:
+        return super().environment() | self._network
+
+    def _choose(self) -> int:
+        """A simulated robot must not join a real one. Both halves may be tried on one machine."""
+        is_here = self._network["TUTEE_ADDRESS"] == self._network["TUTEE_PEER"]
+        if not (self._take(self._wanted) or is_here):
+            raise InputError(
+                f"ROS domain {self._wanted} is in use on this machine;"
+                " give both machines another with --ros-domain"
+            )
+        return self._wanted

@@ -54,11 +54,14 @@ class _Speech:
 
 @contextmanager
 def running_graph(
-    graph: Sequence[NodeSpec], parameters: Parameters, on_event: Callable[[Event], None]
+    graph: Sequence[NodeSpec],
+    parameters: Parameters,
+    on_event: Callable[[Event], None],
+    domain: PrivateDomain | None = None,
 ) -> Iterator[tuple[Processes, Link]]:
     """The simulated robot in a domain of its own, which this process joins."""
     with ExitStack() as stack:
-        stack.callback((domain := PrivateDomain()).close)
+        stack.callback((domain := domain or PrivateDomain()).close)
         environment = domain.environment()
         os.environ.clear()
         os.environ.update(environment)
@@ -85,12 +88,24 @@ def run_and_converse(
     as_json: bool,
     started: float,
     replay: Replay | None = None,
+    domain: PrivateDomain | None = None,
 ) -> None:
     inbox, intake = Inbox(), parameters.get("intake", {})
     speech = _Speech(replay, bool(intake.get("audio")), bool(intake.get("voice")))
-    with running_graph(graph, parameters, inbox.put) as (processes, link):
+    with running_graph(graph, parameters, inbox.put, domain) as (processes, link):
         display = JsonDisplay(link, started) if as_json else None
         _converse(link, inbox, lambda: require_alive(processes), display, speech)
+
+
+def run_until_ended(
+    graph: Sequence[NodeSpec], parameters: Parameters, domain: PrivateDomain
+) -> None:
+    """A workstation's share, which outlasts any one run of the robot's."""
+    with closing(domain), closing(Processes(parameters, domain.environment(), graph)) as processes:
+        print("This is the workstation. Talk on the robot; Ctrl-C ends this.", file=sys.stderr)
+        while True:
+            require_alive(processes)
+            time.sleep(0.2)
 
 
 def join_and_converse(namespace: str) -> None:

@@ -30,10 +30,10 @@ def generate_launch_description():
 
 
 @contextmanager
-def launched(tmp_path, *arguments):
+def launched(tmp_path, *arguments, shell=()):
     environment = os.environ | {"ROS_LOG_DIR": str(tmp_path / "log")}
     with subprocess.Popen(
-        ["ros2", "launch", *arguments],
+        [*shell, "ros2", "launch", *arguments],
         env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

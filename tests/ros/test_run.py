@@ -21,11 +21,14 @@ TUTEE = str(Path(sys.executable).with_name("tutee"))
 
 
 class Run:
-    def __init__(self, stack, *arguments):
+    def __init__(self, stack, *arguments, shell=()):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.process = stack.enter_context(
             subprocess.Popen(
-                [TUTEE, "run", "--json", *arguments], text=True, start_new_session=True, **pipes
+                [*shell, TUTEE, "run", "--json", *arguments],
+                text=True,
+                start_new_session=True,
+                **pipes,
             )
         )
         stack.callback(self.process.kill)

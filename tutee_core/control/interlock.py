@@ -23,6 +23,7 @@ class Interlock:
         self._latchings = 0, ""
         self._holds: dict[str, str] = {}
         self._beats: dict[str, tuple[Stopwatch, str]] = {}
+        self._required: list[Interrupt] = []
 
     def latch(self, reason: str) -> None:
         self._latch, self._latchings = reason, (self._latchings[0] + 1, reason)
@@ -57,6 +58,10 @@ class Interlock:
         """From its first heartbeat on, a node must keep them coming."""
         self._beats[node] = Stopwatch(self._clock), problem
 
+    def require(self, check: Interrupt) -> None:
+        """Nothing moves while this raises."""
+        self._required.append(check)
+
     def resume(self) -> None:
         if held := self._held():
             raise refusal(Code.HALTED, held)
@@ -66,6 +71,8 @@ class Interlock:
         """Raise unless the arm may move."""
         if reason := self._held() or (self._latch if moving else ""):
             raise RequestError(Outcome(Status.STOPPED, Code.HALTED, reason))
+        for required in self._required:
+            required()
         for node, (since, problem) in self._beats.copy().items():
             if since.elapsed > self.silence:
                 problem = f"the heartbeat of the {node} node has stopped"

@@ -88,12 +88,15 @@ class Picture:
 
 
 class CameraFeed:
-    """Keeps the last few messages of each camera topic. They are decoded only when looked at."""
+    """Keeps the last few messages of each camera topic. They are decoded only when looked at.
+
+    A camera with no depth topic gives pictures that have no reading anywhere.
+    """
 
     def __init__(self, topics: Camera) -> None:
         self._topics = topics
         self._images: dict[str, deque[RawImage]] = {
-            topic: deque(maxlen=4) for topic in (topics.color, topics.depth)
+            topic: deque(maxlen=6) for topic in (topics.color, topics.depth) if topic
         }
         self._intrinsics: Array | None = None
         self._problems: dict[str, str] = {}
@@ -104,13 +107,19 @@ class CameraFeed:
     def add_depth(self, image: RawImage) -> None:
         self._add(self._topics.depth, image, _DEPTH)
 
+    def drop(self, topic: str, error: ImageError) -> None:
+        """Note a frame that could not be read."""
+        if self._problems.get(topic) != str(error):
+            _log.warning("Dropped a frame on %s: %s", topic, error)
+        self._problems[topic] = str(error)
+
     def set_intrinsics(self, matrix: Array) -> None:
         if matrix[0, 0] > 0 and matrix[1, 1] > 0:
             self._intrinsics = matrix
 
     @property
     def stamp(self) -> float:
-        """Both topics have brought a picture from this time or later."""
+        """Each topic has brought a picture from this time or later."""
         return min(past[-1].stamp if past else -np.inf for past in self._images.values())
 
     def has_picture_after(self, stamp: float) -> bool:
@@ -121,11 +130,14 @@ class CameraFeed:
         if self._intrinsics is None or (pair := self._pair_after(stamp)) is None:
             return None
         colour, depth = pair
-        pixels = decode_colour(colour), decode_depth(depth)
-        return Picture(depth.stamp, colour.frame, *pixels, self._intrinsics)
+        size = colour.height, colour.width
+        metres = decode_depth(depth) if self._topics.depth else np.zeros(size, np.float32)
+        return Picture(depth.stamp, colour.frame, decode_colour(colour), metres, self._intrinsics)
 
     def _pair_after(self, stamp: float) -> tuple[RawImage, RawImage] | None:
-        colours, depths = (self._after(topic, stamp) for topic in self._images)
+        """With no depth, a colour picture is its own partner."""
+        colours = self._after(self._topics.color, stamp)
+        depths = self._after(self._topics.depth, stamp) if self._topics.depth else colours
         for depth in reversed(depths) if colours else ():
             colour = min(colours, key=lambda image: abs(image.stamp - depth.stamp))
             aligned = (colour.width, colour.height) == (depth.width, depth.height)
@@ -150,9 +162,7 @@ class CameraFeed:
         try:
             _check(image, encodings)
         except ImageError as error:
-            if self._problems.get(topic) != str(error):
-                _log.warning("Dropped a frame on %s: %s", topic, error)
-            self._problems[topic] = str(error)
+            self.drop(topic, error)
         else:
             self._problems.pop(topic, None)
             self._images[topic].append(image)

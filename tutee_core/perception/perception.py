@@ -48,12 +48,13 @@ class Perception:
         settings: PerceptionSettings,
         read_views: ReadViews = lambda keys: (),
         split: Split = segment,
+        first_id: int = 1,
     ) -> None:
         self._kinematics, self._profile = kinematics, kinematics.profile
         self.camera, self.frames = CameraFeed(self._profile.camera), Frames()
         self.joints = JointFeed(self._profile, clock)
         self._labeller, self._clock, self._settings = labeller, clock, settings
-        self._tracker, self._lock = Tracker(labeller.describe, split), threading.Lock()
+        self._tracker, self._lock = Tracker(labeller.describe, split, first_id), threading.Lock()
         self._cloud: Cloud | None = None
         self._scan: dict[int, Shot] = {}
         self._views: dict[int, Cloud] = {}
@@ -166,7 +167,7 @@ class Perception:
         timeout = self._settings.camera_timeout
 
         def mixed() -> str:
-            latest, topic = self.camera.stamp, self._profile.camera.depth
+            latest, topic = self.camera.stamp, self._profile.camera.color
             return clock_mismatch(topic, latest, stamp) if latest != before else ""
 
         before = self.camera.stamp
@@ -176,7 +177,7 @@ class Perception:
             raise failure(
                 Code.CLOCK if problem else Code.CAMERA, problem or self.camera.why_no_picture(stamp)
             )
-        if problem := clock_mismatch(self._profile.camera.depth, picture.stamp, stamp):
+        if problem := clock_mismatch(self._profile.camera.color, picture.stamp, stamp):
             raise failure(Code.CLOCK, problem)
         self._clock.wait(lambda: self.joints.stamp >= picture.stamp - 0.05, timeout)
         self.joints.require_fresh(timeout)

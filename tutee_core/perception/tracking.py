@@ -89,9 +89,11 @@ class _Segment:
 
 
 class Tracker:
-    def __init__(self, describe: Describe, split: Split = segmentation.segment) -> None:
+    def __init__(
+        self, describe: Describe, split: Split = segmentation.segment, first_id: int = 1
+    ) -> None:
         self._describe, self._split = describe, split
-        self._ids = (f"o{number}" for number in count(1))
+        self._ids = (f"o{number}" for number in count(first_id))
         self._present: list[Track] = []
         self._away: list[Track] = []
         self._earlier: dict[int, _Earlier] = {}

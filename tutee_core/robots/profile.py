@@ -16,11 +16,13 @@ from tutee_core.motion.trajectory import Array
 from tutee_core.paths import config_dir
 from tutee_core.planning.domain import Domain, Name, tabletop
 from tutee_core.robots.primitives import Primitive
+from tutee_core.robots.usb import Usb, with_full_paths
 
 Vector = tuple[float, float, float]
 Text = Annotated[str, Field(min_length=1)]
 MAX_ANCESTORS = 8
 _URDF_SUFFIXES = (".urdf", ".xacro", ".xml")
+_ALIGNED = "camera/camera/aligned_depth_to_color/image_raw"
 
 
 class Box(Section):
@@ -88,10 +90,20 @@ class Gripper(Section):
 
 class Camera(Section):
     color: Text = "camera/camera/color/image_raw"
-    depth: Text = "camera/camera/aligned_depth_to_color/image_raw"
+    usb: Usb | None = None
+    depth: str = Field(default_factory=lambda given: "" if given.get("usb") else _ALIGNED)
+    """Empty for a camera that has only colour."""
     info: Text = "camera/camera/color/camera_info"
     mount: Pose | None = None
     views: Annotated[tuple[tuple[float, ...], ...], Field(max_length=12)] = ()
+
+    @model_validator(mode="after")
+    def _can_place_things(self) -> Self:
+        if self.usb and self.depth:
+            raise ValueError('a usb camera has no depth, so set depth to ""')
+        if self.views and not self.depth:
+            raise ValueError("a camera without depth has to be fixed, so set views to []")
+        return self
 
 
 class Topics(Section):
@@ -219,6 +231,8 @@ def _with_full_paths(section: dict[Any, Any], folder: Path) -> dict[str, Any]:
     urdf = section.get("urdf")
     if isinstance(urdf, str) and urdf.lower().endswith(_URDF_SUFFIXES) and "://" not in urdf:
         section["urdf"] = str((folder / Path(urdf).expanduser()).absolute())
+    if "camera" in section:
+        section["camera"] = with_full_paths(section["camera"], folder)
     if isinstance(inner := section.get("simulation"), dict):
         section["simulation"] = _with_full_paths(inner, folder)
     return section
