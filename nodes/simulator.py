@@ -24,7 +24,9 @@ class SimulatorNode(SimulationNode):
         super().__init__("simulator")
         self._settings = settings = self.settings(SimulatorSettings)
         profile = load_profile(settings.robot)
-        simulator = Simulator(profile, load_scene(settings.scene), detailed=bool(settings.record))
+        simulator = Simulator(
+            profile, load_scene(settings.scene or profile.scene), detailed=bool(settings.record)
+        )
         self._camera, self._shutter = RgbdCamera(simulator), Rate()
         self.cleanup.callback(self._camera.close)
         self._audience: list[Recorder | Window] = []

@@ -16,10 +16,12 @@ from tqdm import tqdm
 
 from tutee_core import geometry
 from tutee_core.bench.clutter import hard_trial
-from tutee_core.bench.trials import Trial, name, random_trial
+from tutee_core.bench.trials import DESK, TABLE, Trial, name, random_trial
+from tutee_core.errors import InputError
 from tutee_core.messages import EventKind, Status
 from tutee_core.perception.labels import Labeller, load_labeller
 from tutee_core.rig import CAREFREE, Rig
+from tutee_core.robots.profile import load_profile
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.groceries import GROCERIES, KINDS
 from tutee_core.worlds.scene import SceneObject
@@ -137,11 +139,14 @@ def _by_number(trial: Trial, question: str, rig: Rig) -> str:
 
 
 def measure(robot: str, seed: int, count: int = 100, hard: bool = False) -> dict[str, float]:
+    area = TABLE if load_profile(robot).workspace.high[0] >= TABLE.x[1] else DESK
+    if hard and area is DESK:
+        raise InputError(f"the hard scenes lie beyond the reach of {robot}")
     labeller, verdicts, began = load_labeller(PerceptionSettings()), [], time.monotonic()
     for number in (
         progress := tqdm(range(seed * 10_000, seed * 10_000 + count), "tabletop", unit="scene")
     ):
-        trial = (hard_trial if hard else random_trial)(number)
+        trial = hard_trial(number) if hard else random_trial(number, area)
         verdicts.append(verdict := play(trial, labeller, robot))
         if verdict.faults:
             report = (

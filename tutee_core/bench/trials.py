@@ -13,6 +13,8 @@ COLOURS = [colour for colour in PAINTS if colour != "gray"]
 SMALL = ("block", "ball", "can", "bottle", "mug")
 SPACING = 0.015
 """The least gap between two objects."""
+BASE = 0.12
+"""The radius that is kept free for the robot."""
 
 WORDINGS = {
     "held": ("pick up the {0}", "grab the {0}", "please lift the {0}"),
@@ -23,6 +25,25 @@ WORDINGS = {
     "left_of": ("put the {0} to the left of the {1}",),
     "right_of": ("put the {0} to the right of the {1}",),
 }
+
+
+@dataclass(frozen=True)
+class Area:
+    """Where objects stand, and how many."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+    most: int
+    ring: tuple[float, float] = (0, math.inf)
+    """The distances from the base between which their centres lie."""
+
+    def holds(self, at: tuple[float, float], radius: float) -> bool:
+        return max(self.ring[0], BASE + radius) <= math.hypot(*at) <= self.ring[1]
+
+
+TABLE = Area((0.35, 0.65), (-0.3, 0.3), 8)
+DESK = Area((0.12, 0.3), (-0.2, 0.2), 5, (0.18, 0.3))
+"""For an arm that reaches about 35 cm. The objects are the same."""
 
 
 @dataclass(frozen=True)
@@ -38,16 +59,17 @@ def name(item: SceneObject) -> str:
     return f"{item.color} {item.kind}" if item.kind in PROPS else item.kind
 
 
-def random_scene(rng: random.Random) -> Scene:
-    """Three to eight objects of any kind, colour and pose."""
-    count = rng.randint(3, 8)
+def random_scene(rng: random.Random, area: Area = TABLE) -> Scene:
+    """Three or more objects of any kind, colour and pose."""
+    count = rng.randint(3, area.most)
     while True:
         objects: list[SceneObject] = []
         for kind in rng.choices([*PROPS, "block"], k=count):
             for _ in range(50):
-                at = rng.uniform(0.35, 0.65), rng.uniform(-0.3, 0.3)
+                at = rng.uniform(*area.x), rng.uniform(*area.y)
                 room = (math.dist(at, other.at) - PROPS[other.kind].radius for other in objects)
-                if min(room, default=1) > PROPS[kind].radius + SPACING:
+                radius = PROPS[kind].radius
+                if area.holds(at, radius) and min(room, default=1) > radius + SPACING:
                     colour, yaw = rng.choice(COLOURS), rng.uniform(0, 360)
                     objects.append(
                         SceneObject(
@@ -59,9 +81,9 @@ def random_scene(rng: random.Random) -> Scene:
             return Scene(objects=tuple(objects))
 
 
-def random_trial(seed: int) -> Trial:
+def random_trial(seed: int, area: Area = TABLE) -> Trial:
     rng = random.Random(seed)
-    scene = random_scene(rng)
+    scene = random_scene(rng, area)
     return worded_trial(rng, scene, _options(scene))
 
 

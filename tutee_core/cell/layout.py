@@ -141,7 +141,7 @@ class Layout:
                 names = ("itself" if hit == ITSELF else f"the {hit}" for hit in sorted(hits))
                 problems.append(fault(f"at {key} the arm hits {' and '.join(names)}", choose))
             lean = math.degrees(math.acos(np.clip(-tool[2, 2], -1, 1)))
-            if key == "home" and lean > UPRIGHT:
+            if key == "home" and lean > UPRIGHT and not self._kinematics.leans:
                 text = f"at home the tool points {lean:.0f} degrees away from straight down"
                 problems.append(warning(text, f"{choose} If it does point down, correct tool."))
         poses = "home and the views are" if views else "home is"

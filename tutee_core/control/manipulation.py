@@ -14,8 +14,9 @@ from tutee_core.control.robot import Robot
 from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.messages import LOOK, TABLE, Belief, Code, Literal, Thing
 from tutee_core.motion.collision import Collisions, Surroundings
-from tutee_core.motion.grasps import PLAY, Spot, grasps
-from tutee_core.motion.kinematics import Kinematics, pointing_down
+from tutee_core.motion.grasps import PLAY, Spot, by_rim, grasps
+from tutee_core.motion.hand import Hand
+from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import Paths
 from tutee_core.motion.placements import Hold, Placements
 from tutee_core.motion.routes import Objection, Router
@@ -55,7 +56,7 @@ class Manipulation:
 
     def __init__(self, kinematics: Kinematics, robot: Robot, router: Router, speed: float) -> None:
         self._kinematics, self._robot, self._profile = kinematics, robot, kinematics.profile
-        self._collisions = Collisions(kinematics)
+        self._collisions, self._hand = Collisions(kinematics), Hand(kinematics)
         self._paths = Paths(kinematics, self._collisions, router, speed)
         self._rest = np.array((*self._profile.camera.views, self._profile.home)[0])
         self.hold: Hold | None = None
@@ -99,10 +100,9 @@ class Manipulation:
         self._surround(job.belief)
         # A hand that takes a rim straddles the wall, which the coarse shape does not allow for.
         # Nor does it for fingers in the crook of something bent.
-        ignore = (
-            {thing.id} if geometry.roomy(thing.shape) or geometry.sprawling(thing.shape) else set()
-        )
-        spots = grasps(thing.shape, self._profile.gripper)
+        straddles = by_rim(thing.shape, self._profile.gripper) or geometry.sprawling(thing.shape)
+        ignore = {thing.id} if straddles else set()
+        spots = self._hand.to_take(grasps(thing.shape, self._profile.gripper))
         purpose = f"get my fingers around the {thing.name}"
         approach = self._plan(spots, job, ignore, purpose, {thing.id, job.belief.support(thing.id)})
         self._hover(approach, job, [thing], ignore)
@@ -120,7 +120,7 @@ class Manipulation:
             raise failure(Code.MISSED, f"my fingers closed without the {thing.name} between them")
         if gap > approach.spot.gap - PLAY / 4:
             raise failure(Code.CONTROLLER, "the gripper did not close")
-        self.hold = hold
+        self.hold = Hold(thing.id, thing.shape, self._hand.closed(approach.spot, gap))
 
     def _place_on(self, hold: Hold, support: str, job: Job) -> None:
         placements, name = self._placements(hold, job.belief), job.belief.name(hold.id)
@@ -148,16 +148,20 @@ class Manipulation:
         self, hold: Hold, spots: Iterable[Spot], near: list[Thing], job: Job, purpose: str
     ) -> None:
         self._surround(job.belief)
+        spots = self._hand.to_put(spots, hold)
         approach = self._plan(spots, job, set(), purpose, stay={thing.id for thing in near})
         self._hover(approach, job, near, set())
         self._carried(hold.id, job)
         self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
         self._open(approach.spot.gap, job)
         self.hold = None
-        self.placed_at = geometry.flatten(hold.centre_at(approach.spot.position, approach.spot.yaw))
+        self.placed_at = geometry.flatten((approach.spot.pose @ np.r_[hold.foot, 1])[:2])
+        if self._profile.gripper.fixed_jaw is not None:  # That jaw still touches it.
+            self._travel(None, [self._paths.aside(self._robot.joints.arm(), -PLAY / 2)], job)
 
     def _placements(self, hold: Hold, belief: Belief) -> Placements:
-        gap = min(self._robot.joints.gap() + PLAY, self._profile.gripper.stroke)
+        gripper = self._profile.gripper
+        gap = min(self._robot.joints.gap() + PLAY + gripper.overhang / 2, gripper.stroke)
         return Placements(hold, belief, self._profile.placing, gap)
 
     def _carried(self, thing: str, job: Job) -> Hold:
@@ -194,9 +198,7 @@ class Manipulation:
         obstacles: list[set[str]] = []
         belief, reaches, objections = job.belief, 0, list[Objection]()
         for spot in spots:
-            hits = (
-                self._collisions.of_hand(pointing_down(spot.position, spot.yaw), spot.gap) - ignore
-            )
+            hits = self._collisions.of_hand(spot.pose, spot.gap) - ignore
             if not hits:
                 try:
                     return self._approach(spot, ignore, job.interrupt)
@@ -227,8 +229,10 @@ class Manipulation:
 
     def _approach(self, spot: Spot, ignore: set[str], interrupt: Interrupt) -> _Approach:
         height = max(spot.position[2] + HOVER, self._travel_height)
-        bottom = self._paths.reach(spot.position, spot.yaw)
+        bottom = self._paths.reach(spot.position, spot.yaw, spot.tilt)
         descent = self._paths.vertical(bottom, height)[::-1]
+        if len(descent) < 3:
+            raise failure(Code.OUT_OF_REACH, "that is out of my reach")
         if hits := self._paths.hits(descent, spot.gap, ignore):
             raise failure(Code.BLOCKED, "something is in the way", hits)
         self._paths.vet(descent, spot.gap, interrupt)

@@ -11,6 +11,7 @@ import numpy as np
 
 from tutee_core import geometry
 from tutee_core.messages import Shape
+from tutee_core.motion.kinematics import UPRIGHT, Tilt, pointing_down
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Gripper
 
@@ -27,6 +28,11 @@ class Spot:
     position: Array
     yaw: float
     gap: float
+    tilt: Tilt = UPRIGHT
+
+    @property
+    def pose(self) -> Array:
+        return pointing_down(self.position, self.yaw, self.tilt)
 
 
 def turn_from_rest(position: Array, yaw: float) -> float:
@@ -34,11 +40,18 @@ def turn_from_rest(position: Array, yaw: float) -> float:
     return math.remainder(yaw - math.atan2(position[1], position[0]) + math.pi / 2, math.tau)
 
 
+def by_rim(shape: Shape, gripper: Gripper) -> bool:
+    """Whether it is too wide to be taken in any other way."""
+    return geometry.width(shape) > gripper.span - PLAY
+
+
 def grasps(shape: Shape, gripper: Gripper) -> list[Spot]:
     """The best first. None when it is too wide or too flat for this gripper."""
-    wide = geometry.width(shape) > gripper.stroke - PLAY
-    spots = _by_rim(shape, gripper) if wide else _across(shape, gripper)
-    easy = (spot for spot in spots if abs(turn_from_rest(spot.position, spot.yaw)) <= 1.6)
+    wide = by_rim(shape, gripper)
+    spots = _on_rim(shape, gripper) if wide else _across(shape, gripper)
+    # Half a turn gives the same grasp, unless the jaws differ.
+    most = 1.6 if gripper.fixed_jaw is None else math.pi
+    easy = (spot for spot in spots if abs(turn_from_rest(spot.position, spot.yaw)) <= most)
     body = geometry.polygon(shape.body)
 
     def rank(spot: Spot) -> tuple[float, int, float, float]:
@@ -70,8 +83,8 @@ def _across(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
             span = span if geometry.sprawling(shape) else max(span, _chord(outline, middle, across))
         elif geometry.sprawling(shape) or with_handle > span + PLAY / 2:
             continue
-        if span < gripper.stroke - PLAY:
-            gaps = min(span + 2 * PLAY, gripper.stroke), span + PLAY
+        if span < gripper.span - PLAY:
+            gaps = min(span + 2 * PLAY, gripper.span), span + PLAY
             for height, gap in product(heights, gaps):
                 yield Spot(np.r_[middle, max(height, shape.bottom + gripper.tip + 0.002)], yaw, gap)
 
@@ -83,13 +96,16 @@ def _chord(outline: Array, middle: Array, across: Array) -> float:
     return 2 * float(np.abs(steps[inside]).max(initial=0))
 
 
-def _by_rim(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
+def _on_rim(shape: Shape, gripper: Gripper) -> Iterator[Spot]:
     height = shape.top - SHALLOW / 2
     if not geometry.hollow(shape) or height - gripper.tip < shape.floor + 0.01:
         return
     middle, rim = geometry.centre(shape), geometry.polygon(shape.body)
     for outward in np.arange(0, math.tau, math.pi / 8):
         direction = geometry.heading(outward)
+        beyond = middle + direction * (((rim - middle) @ direction).max() + PLAY)
+        if geometry.depth_inside(beyond, geometry.polygon(shape.outline)) > 0:
+            continue  # A handle is there.
         wall = middle + direction * (((rim - middle) @ direction).max() - 0.6 * geometry.WALL)
         for yaw in (outward, outward + math.pi):
             yield Spot(np.r_[wall, height], yaw, geometry.WALL + 3 * PLAY)

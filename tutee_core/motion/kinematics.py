@@ -13,15 +13,25 @@ from tutee_core.motion.trajectory import Array
 from tutee_core.robots.description import TOOL, Description
 from tutee_core.robots.profile import Profile
 
-LIMIT_MARGIN = 0.03
+LIMIT_MARGIN, SPARE = 0.03, 0.03
+Tilt = tuple[float, float]
+"""The x and y of a rotation vector."""
+UPRIGHT = (0.0, 0.0)
 
 
-def pointing_down(position: ArrayLike, yaw: float) -> Array:
-    """The tool's pose when its fingers point down and close along the heading `yaw`."""
+def pointing_down(position: ArrayLike, yaw: float, tilt: Tilt = UPRIGHT) -> Array:
+    """The tool's pose when its fingers point down and close along `yaw`, and it is then tilted."""
     cos, sin = math.cos(yaw), math.sin(yaw)
     pose = np.array([[-sin, cos, 0, 0], [cos, sin, 0, 0], [0, 0, -1, 0], [0, 0, 0, 1.0]])
     pose[:3, 3] = position
-    return pose
+    return tilted(pose, tilt) if any(tilt) else pose
+
+
+def tilted(pose: Array, tilt: Tilt) -> Array:
+    """About its own origin."""
+    turned = pose.copy()
+    turned[:3, :3] = pin.exp3(np.array([*tilt, 0.0])) @ pose[:3, :3]
+    return turned
 
 
 def yaw_of(pose: Array) -> float:
@@ -50,6 +60,10 @@ class Kinematics:
         self._arm = np.array([joint.idx_q for joint in joints])
         self._columns = np.array([joint.idx_v for joint in joints])
         self.wrist = joints[-1].id
+        self.leans = len(joints) == 5
+        """Whether it has to lean its tool outward to reach high or far."""
+        pin.forwardKinematics(model, self._data, pin.neutral(model))
+        self._axis = self._data.oMi[joints[0].id].translation[:2].copy()
         self.low = model.lowerPositionLimit[self._arm] + LIMIT_MARGIN
         self.high = model.upperPositionLimit[self._arm] - LIMIT_MARGIN
         self.max_speed: Array = model.velocityLimit[self._columns] * profile.speed
@@ -81,6 +95,15 @@ class Kinematics:
     def tool_pose(self, joints: Array) -> Array:
         return self.link_pose(joints, TOOL)
 
+    def bearing(self, position: Array) -> float:
+        """The heading of a place from the first joint."""
+        return math.atan2(position[1] - self._axis[1], position[0] - self._axis[0])
+
+    def tilt(self, position: Array, lean: float) -> Tilt:
+        """What swings the fingertips of a tool there outward by `lean` radians."""
+        bearing = self.bearing(position)
+        return lean * math.sin(bearing), -lean * math.cos(bearing)
+
     def facing(self, position: Array, yaw: float) -> Array:
         """Home, with the first joint turned toward a place and the last toward a heading."""
         joints = self.home.copy()
@@ -92,23 +115,32 @@ class Kinematics:
             math.atan2(position[1], position[0]) - math.atan2(y, x), math.tau
         )
         joints[-1] += last * math.remainder(yaw - yaw_of(self.tool_pose(joints)), math.tau)
+        for other in (joints[-1] - math.tau, joints[-1] + math.tau) if self.leans else ():
+            if self.low[-1] < other < self.high[-1]:
+                joints[-1] = other
         return np.asarray(np.clip(joints, self.low, self.high))
 
     def solve(self, pose: Array, seed: Array) -> Array | None:
         """Joints near `seed` that put the tool at `pose`, by damped least squares."""
         target, joints, damping = pin.SE3(pose), seed, 1e-4 * np.eye(6)
+        # Five joints cannot make up for the rounding of the angles in their URDF.
+        close = 1e-6 if self.leans else 1e-8
+        # They also work at their limits, which a curve through such points would overshoot.
+        low, high = self.low + SPARE * self.leans, self.high - SPARE * self.leans
         for _ in range(40):
             full = self.configuration(joints)
             pin.forwardKinematics(self.model, self._data, full)
             tool = pin.updateFramePlacement(self.model, self._data, self._tool)
             error = pin.log6(tool.actInv(target)).vector
-            if error @ error < 1e-8:
+            if error @ error < close:
                 return joints
             jacobian = pin.computeFrameJacobian(self.model, self._data, full, self._tool, pin.LOCAL)
             jacobian = jacobian[:, self._columns]
             step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + damping, error)
             step *= min(1.0, 0.5 / max(np.abs(step).max(), 1e-9))
-            joints = np.minimum(np.maximum(joints + step, self.low), self.high)
+            before, joints = joints, np.minimum(np.maximum(joints + step, low), high)
+            if self.leans and np.abs(joints - before).max() < 1e-4:
+                break
         return None
 
     def covers(self, points: Array, joints: Array, gap: float, margin: float) -> NDArray[np.bool_]:

@@ -7,18 +7,21 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.spatial.transform import Rotation
 
 from tutee_core.clock import Interrupt
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code
 from tutee_core.motion.collision import Collisions
-from tutee_core.motion.kinematics import Kinematics, pointing_down
+from tutee_core.motion.kinematics import UPRIGHT, Kinematics, Tilt, pointing_down, tilted
 from tutee_core.motion.routes import Objection, Query, Router, densified, split_at_corners
 from tutee_core.motion.trajectory import Array, Trajectory
 
 LINE_STEP = 0.02
 """Metres between the checked poses of a straight line."""
 OUTSIDE = "edge of my workspace"
+LEAN_STEP, MAX_LEAN = 0.04, 1.1
+"""Radians by which five joints lean the tool to get higher: at a time, and in all."""
 SAMPLES = 31
 SLACK = 1e-3
 TRIES = 3
@@ -36,16 +39,18 @@ class Paths:
         self._kinematics, self._collisions, self._router = kinematics, collisions, router
         self._profile, self._speed = kinematics.profile, speed
 
-    def reach(self, position: Array, yaw: float) -> Array:
+    def reach(self, position: Array, yaw: float, tilt: Tilt = UPRIGHT) -> Array:
         """Joints that point the tool down there."""
         seed = self._kinematics.facing(position, yaw)
-        joints = self._kinematics.solve(pointing_down(position, yaw), seed)
+        joints = self._kinematics.solve(pointing_down(position, yaw, tilt), seed)
         if joints is None or not self._profile.workspace.contains(position):
             raise failure(Code.OUT_OF_REACH, "that is out of my reach")
         return joints
 
     def vertical(self, start: Array, height: float) -> Array:
         """Straight up or down. Not checked for collisions."""
+        if self._kinematics.leans:
+            return self._leaning_up(start, height)
         pose = self._kinematics.tool_pose(start)
         steps = max(math.ceil(abs(height - pose[2, 3]) / LINE_STEP), 2)
         path = [start]
@@ -53,6 +58,33 @@ class Paths:
             pose[2, 3] = level
             if (joints := self._kinematics.solve(pose, path[-1])) is None:
                 raise failure(Code.OUT_OF_REACH, "that is out of my reach")
+            path.append(joints)
+        return np.array(path)
+
+    def aside(self, start: Array, distance: float) -> Array:
+        """A few millimetres along the line between the jaws. No way at all if that is too far."""
+        kinematics = self._kinematics
+        pose = kinematics.tool_pose(start)
+        before = kinematics.bearing(pose[:3, 3])
+        pose[:3, 3] += distance * pose[:3, 1]
+        turn = Rotation.from_euler("z", kinematics.bearing(pose[:3, 3]) - before)
+        pose[:3, :3] = turn.as_matrix() @ pose[:3, :3]  # Five joints can only swing sideways.
+        end = kinematics.solve(pose, start)
+        return np.array([start, start if end is None else end])
+
+    def _leaning_up(self, start: Array, height: float) -> Array:
+        """As upright as it can stay, and no higher than it can get."""
+        kinematics, path = self._kinematics, [start]
+        pose = kinematics.tool_pose(start)
+        step = kinematics.tilt(pose[:3, 3], LEAN_STEP)
+        height = min(height, self._profile.workspace.high[2] - LINE_STEP)
+        steps = max(math.ceil(abs(height - pose[2, 3]) / LINE_STEP), 2)
+        for level in np.linspace(pose[2, 3], height, steps + 1)[1:]:
+            pose[2, 3] = level
+            while (joints := kinematics.solve(pose, path[-1])) is None:
+                pose = tilted(pose, step)
+                if -pose[2, 2] < math.cos(MAX_LEAN):
+                    return np.array(path)
             path.append(joints)
         return np.array(path)
 

@@ -13,7 +13,6 @@ from tutee_core import geometry
 from tutee_core.messages import Belief, Shape, Thing
 from tutee_core.motion.collision import corners
 from tutee_core.motion.grasps import Spot, turn_from_rest
-from tutee_core.motion.kinematics import pointing_down
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Box
 
@@ -38,10 +37,21 @@ class Hold:
         """How far it hangs under the tool point."""
         return float(self.grasp.position[2] - self.shape.bottom)
 
+    @property
+    def radius(self) -> float:
+        return geometry.width(self.shape) / 2
+
+    @property
+    def foot(self) -> Array:
+        """The middle of its underside, in the tool's frame."""
+        return self._in_hand(np.r_[geometry.centre(self.shape), self.shape.bottom])
+
     def load(self) -> Array:
         """Its corners in the tool's frame."""
-        pose = pointing_down(self.grasp.position, self.grasp.yaw)
-        return np.asarray((corners(self.shape) - pose[:3, 3]) @ pose[:3, :3])
+        return self._in_hand(corners(self.shape))
+
+    def _in_hand(self, points: Array) -> Array:
+        return np.asarray((points - self.grasp.position) @ self.grasp.pose[:3, :3])
 
     def centre_at(self, position: Array, yaw: float) -> Array:
         """Where its centre is when the tool is there."""
@@ -147,7 +157,7 @@ class Placements:
 
     @property
     def _reach(self) -> float:
-        return geometry.width(self._hold.shape) / 2
+        return self._hold.radius
 
     def _beside_cost(
         self, points: Array, anchor: Thing, side: str, gap: Array | None = None

@@ -15,6 +15,7 @@ from tutee_core import geometry
 from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code, LookRequest, Sighting, Thing, View, Words
+from tutee_core.motion import grasps
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.trajectory import Array
@@ -236,7 +237,7 @@ class Perception:
             tool = self._kinematics.tool_pose(joints)
             offset = (points - tool[:3, 3]) @ tool[:3, :3]
             # Something wider than the gripper is held by its rim.
-            by_rim = geometry.width(shape) > self._profile.gripper.stroke
+            by_rim = grasps.by_rim(shape, self._profile.gripper)
             reach = geometry.radius(shape) * (2 if by_rim else 1) + 2 * ROBOT_MARGIN
             # Its foot may have been hidden, so it may reach as far down as the table was.
             drop = (
@@ -244,6 +245,9 @@ class Perception:
                 - (self._cloud.table if self._cloud else shape.bottom)
                 + (SAG if by_rim else ROBOT_MARGIN)
             )
+            # It stands off a fixed jaw, and off the axis of a hand that leaned to take it.
+            reach += abs(self._profile.gripper.middle(self.joints.gap(stamp)))
+            reach += self._kinematics.leans * drop / 2
             beneath = (offset[:, 2] < drop) & (offset[:, 2] > -0.06)
             robot |= beneath & (np.linalg.norm(offset[:, :2], axis=1) < reach)
         return robot

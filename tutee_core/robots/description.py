@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 import xacro
 
 from tutee_core.errors import InputError, suggest
+from tutee_core.robots.hulls import slice_meshes
 from tutee_core.robots.profile import Profile
 
 TOOL = "tutee_tool"
@@ -52,7 +53,9 @@ def read_urdf(address: str, arguments: dict[str, str]) -> str:
 def simulated_urdf(profile: Profile) -> str:
     """What a simulator builds, and publishes as `robot_description`."""
     if profile.simulation is None:
-        raise InputError("this robot's profile has no simulation section; simulate panda or ur5e")
+        raise InputError(
+            "this robot's profile has no simulation section; simulate panda, ur5e or so101"
+        )
     if profile.simulation.urdf:
         return read_urdf(profile.simulation.urdf, {})
     if profile.urdf_topic:
@@ -84,6 +87,8 @@ class Description:
                     joint.remove(mimic)
         for mesh in self.root.findall("link/collision/geometry/mesh"):
             mesh.set("filename", str(resolve(mesh.get("filename", ""))))
+        if profile.slices:
+            slice_meshes(self.root, profile.slices)
         self._add_tool(profile)
 
     @property

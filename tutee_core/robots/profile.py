@@ -74,12 +74,25 @@ class Gripper(Section):
     tip: float
     empty: PositiveFloat = 0.0015
     squeeze: NonNegativeFloat = 0.0
+    fixed_jaw: float | None = None
+    overhang: NonNegativeFloat = 0.0
 
     @model_validator(mode="after")
     def _moves(self) -> Self:
         if self.open == self.closed:
             raise ValueError("open and closed must differ")
+        if self.overhang >= self.stroke:
+            raise ValueError("overhang must be less than stroke")
         return self
+
+    @property
+    def span(self) -> float:
+        """The widest gap that goes down over an object."""
+        return self.stroke - self.overhang
+
+    def middle(self, gap: float) -> float:
+        """Where along the tool's y the middle of that gap is."""
+        return 0.0 if self.fixed_jaw is None else self.fixed_jaw + gap / 2
 
     def gap(self, position: float) -> float:
         return self.stroke * (position - self.closed) / (self.open - self.closed)
@@ -130,12 +143,14 @@ class Simulation(Section):
     urdf: str = ""
     camera: Pose | None = None
     min_depth: NonNegativeFloat = 0.0
+    scene: str = ""
 
 
 class Profile(Versioned):
     extends: str = ""
     urdf: Text = "robot_description"
     xacro_args: dict[str, str] = {}
+    slices: dict[Text, Annotated[int, Field(ge=1, le=32)]] = {}
     base_frame: Text
     tool: Pose
     joints: Annotated[tuple[Text, ...], Field(min_length=1)]
@@ -186,6 +201,11 @@ class Profile(Versioned):
         return self.workspace.low[2] - 0.005
 
     @property
+    def scene(self) -> str:
+        """The file that it is simulated in unless another is given. Empty for the usual one."""
+        return self.simulation.scene if self.simulation else ""
+
+    @property
     def urdf_topic(self) -> str:
         """Empty when the URDF is a file."""
         return "" if self.urdf.lower().endswith(_URDF_SUFFIXES) else self.urdf
@@ -233,6 +253,8 @@ def _with_full_paths(section: dict[Any, Any], folder: Path) -> dict[str, Any]:
         section["urdf"] = str((folder / Path(urdf).expanduser()).absolute())
     if "camera" in section:
         section["camera"] = with_full_paths(section["camera"], folder)
+    if isinstance(scene := section.get("scene"), str) and scene:
+        section["scene"] = str((folder / Path(scene).expanduser()).absolute())
     if isinstance(inner := section.get("simulation"), dict):
         section["simulation"] = _with_full_paths(inner, folder)
     return section

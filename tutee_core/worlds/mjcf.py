@@ -82,6 +82,11 @@ def lever(profile: Profile) -> float:
     return profile.gripper.stroke / 2 / abs(profile.gripper.open - profile.gripper.closed)
 
 
+def fixed_jaw(profile: Profile) -> str:
+    """The link that it is part of. Empty when both jaws move."""
+    return "" if profile.gripper.fixed_jaw is None else profile.tool.frame
+
+
 def _text(attributes: Geom) -> dict[str, str]:
     return {key: " ".join(map(str, np.ravel(value))) for key, value in attributes.items()}
 
@@ -219,12 +224,13 @@ class _Model:
         if joint is not None and joint.get("type") != "fixed":
             finger = joint.attrib["name"] in self._urdf.fingers
             self._add_joint(body, joint)
-        if (mass := _numbers(link.find("inertial/mass"), "value")[0]) > 0:
+        # Some URDFs give a mere frame a token mass, and no inertia.
+        if (mass := _numbers(link.find("inertial/mass"), "value")[0]) > 1e-6:
             tensor = _child(link, "inertial/inertia").attrib
             full = [tensor[key] for key in ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")]
             centre = _numbers(link.find("inertial/origin"), "xyz")
             _add(body, "inertial", mass=mass, pos=centre, fullinertia=full)
-        for geom in self._link_geoms(link, finger):
+        for geom in self._link_geoms(link, finger or name == fixed_jaw(self._profile)):
             self._add_geom(body, geom)
         if name == self._optics.mount.frame:
             pose = self._optics.mount.matrix

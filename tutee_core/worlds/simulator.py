@@ -87,6 +87,8 @@ class Simulator(Simulation):
     def truth(self) -> Truth:
         centres, held = {}, ""
         fingers = set(np.delete(self.model.jnt_bodyid[: self._robot_size], self._arm))
+        if jaw := mjcf.fixed_jaw(self.profile):
+            fingers.add(self.model.body(jaw).id)
         touching = self.model.geom_bodyid[self.data.contact.geom]
         for index, item in enumerate(self.objects):
             body = self.data.body(f"object{index}")
