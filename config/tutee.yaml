@@ -79,6 +79,17 @@
   ros__parameters:
     rate: 10.0  # The most pictures a second that it sends to a workstation.
 
+/**/so101:
+  ros__parameters:
+    port: /dev/ttyACM0
+    calibration: ""  # LeRobot's file. Empty for what the servos hold.
+    offsets: [0.0, 0.0, 0.0, 0.0, 0.0]  # Radians added to each arm joint's reading.
+    torque: 0.7  # The share of their full torque that the arm's servos may use.
+    gripper_torque: 0.25  # At most 0.5, or it burns out.
+    limp: false  # Only report the joints, so that the arm can be moved by hand.
+    patience: 0.2  # Seconds for which a servo is asked again before it counts as silent.
+    # silence: 1.0  # Seconds without the executor's heartbeat that halt the arm.
+
 /**/simulator:
   ros__parameters:
     scene: ""  # Empty for scenes/blocks.yaml.

@@ -106,6 +106,7 @@ class ArmNode(TuteeNode):
         command = await self._drive(handle, lambda: self._servoed.arm.follow(trajectory))
         codes = {
             Progress.OFF_PATH: result.PATH_TOLERANCE_VIOLATED,
+            Progress.ABORTED: result.PATH_TOLERANCE_VIOLATED,
             Progress.STALLED: result.GOAL_TOLERANCE_VIOLATED,
         }
         result.error_code, result.error_string = (

@@ -18,6 +18,7 @@ from tutee_nodes.graph import MACHINES, WORLDS, has_screen, is_microphone, share
 from tutee_nodes.runner.cell_commands import add_cell_commands
 from tutee_nodes.runner.language_commands import add_language_commands
 from tutee_nodes.runner.look_command import add_look_command
+from tutee_nodes.runner.so101_commands import add_so101_commands
 from tutee_nodes.runner.task_commands import add_task_commands
 from tutee_nodes.runner.verify_commands import add_verify_command
 
@@ -52,7 +53,7 @@ BENCHMARKS = {
 }
 _OWN_FLAGS = {"goals": "alfworld", "demos": "skills", "agent": "skills", "hard": "tabletop"}
 _SHARED_DOMAIN = 29
-ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3) or a profile's file"
+ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3, so101) or a profile's file"
 
 
 def _positive(text: str) -> int:
@@ -144,6 +145,7 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     add_task_commands(commands)
+    add_so101_commands(commands)
     add_verify_command(commands)
     add_look_command(commands)
     add_language_commands(commands, ROBOT_HELP)

@@ -14,7 +14,9 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
+from geometry_msgs.msg import Quaternion, TransformStamped, Vector3
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from tutee import msg
@@ -222,6 +224,15 @@ def lens_to_ros(matrix: Array, width: int, height: int) -> CameraInfo:
         r=np.eye(3).ravel().tolist(),
         p=np.column_stack([matrix, np.zeros(3)]).ravel().tolist(),
     )
+
+
+def transform_to_ros(
+    header: Header, child: str, xyz: Sequence[float], xyzw: Sequence[float]
+) -> TransformStamped:
+    link = TransformStamped(header=header, child_frame_id=child)
+    link.transform.translation = Vector3(**dict(zip("xyz", map(float, xyz), strict=True)))
+    link.transform.rotation = Quaternion(**dict(zip("xyzw", xyzw, strict=True)))
+    return link
 
 
 def trajectory_to_ros(trajectory: Trajectory) -> JointTrajectory:

@@ -84,6 +84,7 @@ class ExecutorNode(TuteeNode):
         )
         InterlockWiring(self, core, profile.pendant)
         follow_joints(self, profile, core.joints)
+        self.beat()  # For a driver that can halt the arm when this node has died.
         return core
 
     def close(self) -> None:

@@ -33,6 +33,14 @@ ROBOT_GRAPH = (
 )
 DRIVERS = (NodeSpec("camera", ("robot",), optional=True),)
 """Tutee's own, for hardware. A simulator takes their place."""
+SO101_GRAPH = tuple(
+    replace(node, defaults={"robot": "so101"}) if "robot" in node.arguments else node
+    for node in (
+        *ROBOT_GRAPH,
+        *DRIVERS,
+        NodeSpec("so101", ("robot", "port", "calibration", "torque")),
+    )
+)
 
 # A simulated arm hurts nobody, and it shares its cores with the nodes, which may keep them waiting.
 _SIMULATED: dict[str, dict[str, object]] = {
@@ -89,7 +97,7 @@ WORLDS = {
 MACHINES = ("robot", "workstation")
 _REMOTE, _COMPRESSOR = ("perception", "parser"), NodeSpec("compressor", ("robot",))
 EXECUTABLES = sorted(
-    {node.name for graph in (*WORLDS.values(), DRIVERS, [_COMPRESSOR]) for node in graph}
+    {node.name for graph in (*WORLDS.values(), SO101_GRAPH, [_COMPRESSOR]) for node in graph}
 )
 
 # Each simulator has a clock of its own, so it lives in the graph's namespace.

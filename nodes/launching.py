@@ -21,7 +21,10 @@ ARGUMENTS = {
     "params_file": "A ROS parameter file, such as a copy of config/tutee.yaml.",
     "machine": "robot or workstation, to run only that one's share. By default, every node.",
     "peer": "The other machine's address. By default, ROS's own discovery settings apply.",
-    "robot": "A shipped profile (panda, fr3, ur5e, xarm, gen3) or a file. By default, panda.",
+    "robot": "A shipped profile (panda, fr3, ur5e, xarm, gen3, so101) or a file.",
+    "port": "The SO-101's serial port. By default, /dev/ttyACM0.",
+    "calibration": "LeRobot's calibration file. By default, what the servos hold.",
+    "torque": "The share of their full torque that the arm's servos may use. By default, 0.7.",
     "home": "The folder for what the robot learns. By default, ~/.local/share/tutee.",
     "use_sim_time": "true follows /clock, for a simulation that is already running.",
     "speed": "The share of the profile's speed, up to 1. By default 0.25, and 1 in a simulator.",
@@ -42,11 +45,11 @@ SWITCHES = ("use_sim_time", "confirm", "dry_run", "anticipate", "fast", "window"
 
 
 def _value(name: str, text: str) -> object:
-    if name == "speed":
+    if name in ("speed", "torque"):
         try:
             return float(text)
         except ValueError:
-            raise ValueError(f"speed:={text} should be a number, such as 0.5") from None
+            raise ValueError(f"{name}:={text} should be a number, such as 0.5") from None
     if name not in SWITCHES:
         return ParameterValue(TextSubstitution(text=text), value_type=str)
     if text.lower() not in ("true", "false"):

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from geometry_msgs.msg import Quaternion, TransformStamped, Vector3
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
@@ -15,7 +12,7 @@ from tutee_core.robots.description import simulated_urdf
 from tutee_core.worlds.optics import FRAME, HEIGHT, WIDTH, Pictures, optics
 from tutee_core.worlds.simulation import Simulation
 from tutee_nodes.base import LATEST
-from tutee_nodes.convert import image_to_ros, lens_to_ros, time_to_ros
+from tutee_nodes.convert import image_to_ros, lens_to_ros, time_to_ros, transform_to_ros
 
 
 class SimSensors:
@@ -29,7 +26,7 @@ class SimSensors:
         self._info = node.create_publisher(CameraInfo, profile.camera.info, 2)
         mount = lens.mount
         fixed = TFMessage(
-            transforms=[_transform(self._header(mount.frame), FRAME, mount.xyz, mount.xyzw)]
+            transforms=[transform_to_ros(self._header(mount.frame), FRAME, mount.xyz, mount.xyzw)]
         )
         node.create_publisher(TFMessage, profile.topics.tf_static, LATEST).publish(fixed)
         urdf = String(data=simulated_urdf(profile))
@@ -49,7 +46,7 @@ class SimSensors:
 
     def publish_links(self) -> None:
         links = [
-            _transform(self._header(parent), child, xyz, xyzw)
+            transform_to_ros(self._header(parent), child, xyz, xyzw)
             for parent, child, xyz, xyzw in self._simulator.links()
         ]
         self._tf.publish(TFMessage(transforms=links))
@@ -67,12 +64,3 @@ class SimSensors:
 
     def _header(self, frame: str) -> Header:
         return Header(stamp=time_to_ros(self._simulator.time), frame_id=frame)
-
-
-def _transform(
-    header: Header, child: str, xyz: Sequence[float], xyzw: Sequence[float]
-) -> TransformStamped:
-    link = TransformStamped(header=header, child_frame_id=child)
-    link.transform.translation = Vector3(**dict(zip("xyz", map(float, xyz), strict=True)))
-    link.transform.rotation = Quaternion(**dict(zip("xyzw", xyzw, strict=True)))
-    return link

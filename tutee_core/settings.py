@@ -97,6 +97,18 @@ class MemorySettings(Settings):
     home: str = ""
 
 
+class So101Settings(Settings):
+    robot: Annotated[str, Field(min_length=1)] = "so101"
+    port: Annotated[str, Field(min_length=1)] = "/dev/ttyACM0"
+    calibration: str = ""
+    offsets: Annotated[tuple[float, ...], Field(min_length=5, max_length=5)] = (0.0,) * 5
+    torque: Annotated[float, Field(ge=0.1, le=1)] = 0.7
+    gripper_torque: Annotated[float, Field(ge=0.05, le=0.5)] = 0.25
+    limp: bool = False
+    patience: PositiveFloat = 0.2
+    silence: PositiveFloat = 1.0
+
+
 class WorldSettings(RobotSettings):
     scene: str = ""
     fast: bool = False
@@ -127,6 +139,7 @@ BY_NODE: dict[str, type[Settings]] = {
     "memory": MemorySettings,
     "compressor": CompressorSettings,
     "camera": RobotSettings,
+    "so101": So101Settings,
     "simulator": SimulatorSettings,
     "gazebo": GazeboSettings,
     "apartment": HouseSettings,

@@ -8,6 +8,7 @@ tool: {frame: gripper_link, xyz: [0, -0.0002, -0.098], rpy: [3.141593, 0, 1.5707
 joints: [shoulder_pan, shoulder_lift, elbow_flex, wrist_flex, wrist_roll]
 controller: arm_controller/follow_joint_trajectory
 home: [0, -1.2, 0.25, 1.55, -1.52]
+folds: true
 
 speed: 0.15  # The URDF allows 10 rad/s, which is twice what the servos can do.
 acceleration: 4.0

@@ -244,14 +244,16 @@ class Manipulation:
 
     def _rise(self, interrupt: Interrupt) -> Array | None:
         """Straight up from among the objects, back the way that the hand came down."""
-        joints = self._robot.joints.arm()
+        joints, gap = self._robot.joints.arm(), self._robot.joints.gap()
+        may_lie = self._profile.folds and not self.hold and not self.placed_at
+        if may_lie and (path := self._paths.unfolding(joints, gap)) is not None:
+            return path
         height = self._kinematics.tool_pose(joints)[2, 3]
         if height > self._travel_height - 0.01:
             return None
         path = self._paths.vertical(joints, max(self._travel_height, height + CLEARANCE))
         # It starts out touching objects, so only what is overhead can cut it short.
         near = {TABLE, *(thing.id for thing in self._collisions.surroundings.things)}
-        gap = self._robot.joints.gap()
         free = len(list(takewhile(lambda at: not self._paths.hits(at[None], gap, near), path)))
         if free <= 2:
             return None

@@ -22,6 +22,7 @@ class Progress(Enum):
     STALLED = auto()
     OFF_PATH = auto()
     CANCELLED = auto()
+    ABORTED = auto()
 
 
 _ERRORS = {
@@ -36,10 +37,11 @@ class Command:
     """A goal's progress, which its sender watches."""
 
     progress: Progress = Progress.ACTIVE
+    reason: str = ""
 
     @property
     def error(self) -> str:
-        return _ERRORS.get(self.progress, "")
+        return _ERRORS.get(self.progress, self.reason)
 
     def cancel(self) -> None:
         """The servo then holds its present set point."""
@@ -52,8 +54,17 @@ class _Servo:
         self._command = Command(Progress.REACHED)
 
     @property
+    def progress(self) -> Progress:
+        return self._command.progress
+
+    @property
     def active(self) -> bool:
-        return self._command.progress is Progress.ACTIVE
+        return self.progress is Progress.ACTIVE
+
+    def abort(self, reason: str) -> None:
+        """End the goal, if there is one, and hold the set point."""
+        if self.active:
+            self._command.progress, self._command.reason = Progress.ABORTED, reason
 
     def _replace(self) -> Command:
         self._command.cancel()
@@ -76,6 +87,11 @@ class ArmServo(_Servo):
         self._joints, self._target = joints, start
         self._arrived, self._astray = arrived, astray
         self._elapsed = self._duration = 0.0
+
+    def hold(self, joint: int, position: float) -> None:
+        """Move one joint's set point to where that was found."""
+        self._target = self._target.copy()
+        self._target[joint] = position
 
     def check(self, trajectory: Trajectory) -> None:
         """Refuse what a joint trajectory controller refuses."""
@@ -134,6 +150,9 @@ class GripperServo(_Servo):
         super().__init__()
         self._target = self._goal = start
         self._still = 0.0
+
+    def hold(self, position: float) -> None:
+        self._target = position
 
     def move(self, position: float, measured: float) -> Command:
         if position > measured:  # Let go at once, rather than first unwinding the squeeze.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import pinocchio as pin
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tutee_core.errors import InputError
 from tutee_core.motion.trajectory import Array
-from tutee_core.robots.description import TOOL, Description
+from tutee_core.robots.description import TOOL, Description, Link
 from tutee_core.robots.profile import Profile
 
 LIMIT_MARGIN, SPARE = 0.03, 0.03
@@ -68,6 +69,7 @@ class Kinematics:
         self.high = model.upperPositionLimit[self._arm] - LIMIT_MARGIN
         self.max_speed: Array = model.velocityLimit[self._columns] * profile.speed
         self.home = np.array(profile.home)
+        self._tree = [ends for ends in description.tree if ends[1] != TOOL]
         self.endless = description.endless
         for pose in (profile.home, *profile.camera.views):
             for index in np.flatnonzero((pose < self.low) | (pose > self.high)):
@@ -91,6 +93,14 @@ class Kinematics:
         pin.forwardKinematics(self.model, self._data, self.configuration(joints))
         frame = self.model.getFrameId(link, pin.BODY)
         return np.array(pin.updateFramePlacement(self.model, self._data, frame).homogeneous)
+
+    def links(self, joints: Array, gap: float) -> Iterator[Link]:
+        """As `tf` carries them."""
+        pin.framesForwardKinematics(self.model, self._data, self.configuration(joints, gap))
+        for parent, child in self._tree:
+            above, below = (self._data.oMf[self.model.getBodyId(name)] for name in (parent, child))
+            pose = pin.SE3ToXYZQUAT(above.actInv(below)).tolist()
+            yield parent, child, pose[:3], pose[3:]
 
     def tool_pose(self, joints: Array) -> Array:
         return self.link_pose(joints, TOOL)

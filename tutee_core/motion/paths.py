@@ -11,8 +11,8 @@ from scipy.spatial.transform import Rotation
 
 from tutee_core.clock import Interrupt
 from tutee_core.errors import failure, refusal
-from tutee_core.messages import Code
-from tutee_core.motion.collision import Collisions
+from tutee_core.messages import TABLE, Code
+from tutee_core.motion.collision import ITSELF, Collisions
 from tutee_core.motion.kinematics import UPRIGHT, Kinematics, Tilt, pointing_down, tilted
 from tutee_core.motion.routes import Objection, Query, Router, densified, split_at_corners
 from tutee_core.motion.trajectory import Array, Trajectory
@@ -22,6 +22,8 @@ LINE_STEP = 0.02
 OUTSIDE = "edge of my workspace"
 LEAN_STEP, MAX_LEAN = 0.04, 1.1
 """Radians by which five joints lean the tool to get higher: at a time, and in all."""
+UNFOLDING = 8
+"""Within so many checked poses a folded arm must have come free."""
 SAMPLES = 31
 SLACK = 1e-3
 TRIES = 3
@@ -60,6 +62,16 @@ class Paths:
                 raise failure(Code.OUT_OF_REACH, "that is out of my reach")
             path.append(joints)
         return np.array(path)
+
+    def unfolding(self, start: Array, gap: float) -> Array | None:
+        """Toward home, for an arm that lies on itself or the table. None when it does not."""
+        lying = {ITSELF, TABLE}
+        if not lying & self._collisions.of_arm(start, gap):
+            return None
+        path = densified(np.array([start, np.r_[self._kinematics.home[:-1], start[-1]]]))
+        if hits := self.hits(path[:UNFOLDING], gap, lying) or self.hits(path[UNFOLDING:], gap):
+            raise failure(Code.BLOCKED, "there is no room to unfold my arm", hits)
+        return path
 
     def aside(self, start: Array, distance: float) -> Array:
         """A few millimetres along the line between the jaws. No way at all if that is too far."""

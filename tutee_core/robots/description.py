@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -17,6 +18,8 @@ from tutee_core.robots.profile import Profile
 
 TOOL = "tutee_tool"
 """The link that is added between the fingertips."""
+Link = tuple[str, str, Sequence[float], Sequence[float]]
+"""A link's parent, its name, and its position and x, y, z, w in the parent."""
 
 
 def resolve(address: str, folder: Path = Path()) -> Path:
@@ -94,6 +97,15 @@ class Description:
     @property
     def text(self) -> str:
         return ElementTree.tostring(self.root, encoding="unicode")
+
+    @property
+    def tree(self) -> list[tuple[str, str]]:
+        """Each joint's parent and child."""
+        return [
+            (parent.attrib["link"], child.attrib["link"])
+            for joint in self.joints.values()
+            for parent, child in zip(joint.findall("parent"), joint.findall("child"), strict=False)
+        ]
 
     def _require_names(self, profile: Profile) -> None:
         mount = profile.camera.mount

@@ -156,6 +156,7 @@ class Profile(Versioned):
     joints: Annotated[tuple[Text, ...], Field(min_length=1)]
     controller: Text
     home: tuple[float, ...]
+    folds: bool = False
     speed: Annotated[float, Field(gt=0, le=1)]
     acceleration: PositiveFloat
     tool_speed: PositiveFloat

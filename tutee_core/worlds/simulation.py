@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,12 @@ from tutee_core.control.servos import ArmServo, Command, GripperServo
 from tutee_core.errors import refusal, suggest
 from tutee_core.messages import Code
 from tutee_core.motion.trajectory import Array
+from tutee_core.robots.description import Link
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.scene import MAX_OBJECTS, SceneObject
 
 PERIOD = 0.01
 """Simulated seconds in one `step`."""
-Link = tuple[str, str, Sequence[float], Sequence[float]]
-"""A link's parent, its name, and its position and x, y, z, w in the parent."""
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from tutee_core.motion.trajectory import Array
-from tutee_core.robots.description import TOOL
+from tutee_core.robots.description import TOOL, Link
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.engine import mujoco
 from tutee_core.worlds.groceries import KINDS
 from tutee_core.worlds.optics import with_camera
 from tutee_core.worlds.scene import Scene, SceneObject
-from tutee_core.worlds.simulation import PERIOD, Link, Simulation, Truth
+from tutee_core.worlds.simulation import PERIOD, Simulation, Truth
 
 
 class Simulator(Simulation):

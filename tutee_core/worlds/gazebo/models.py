@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tutee_core.motion.trajectory import Array
-from tutee_core.robots.description import TOOL, Description, simulated_urdf
+from tutee_core.robots.description import TOOL, Description, Link, simulated_urdf
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.gazebo.bridge import CAMERA_TOPIC, ROBOT
@@ -20,7 +20,6 @@ from tutee_core.worlds.groceries import KINDS
 from tutee_core.worlds.optics import HEIGHT, WIDTH, optics
 from tutee_core.worlds.props import SOLID
 from tutee_core.worlds.scene import SceneObject, rgb
-from tutee_core.worlds.simulation import Link
 
 VERSION = "1.9"
 _TENSOR = ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")

@@ -17,7 +17,7 @@ from tutee_core.control.servos import FINGER_SPEED
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code
 from tutee_core.motion.trajectory import Array
-from tutee_core.robots.description import TOOL
+from tutee_core.robots.description import TOOL, Link
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.gazebo import models
 from tutee_core.worlds.gazebo.install import Gazebo
@@ -27,7 +27,7 @@ from tutee_core.worlds.groceries import KINDS
 from tutee_core.worlds.mjcf import lever
 from tutee_core.worlds.optics import HEIGHT, STILL, WIDTH, Pictures, optics
 from tutee_core.worlds.scene import SceneObject
-from tutee_core.worlds.simulation import PERIOD, Link, Simulation, Truth
+from tutee_core.worlds.simulation import PERIOD, Simulation, Truth
 
 _ROLLING = 20.0
 """How fast a ball's spin dies away, per second. DART has no rolling friction of its own."""
