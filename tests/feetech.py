@@ -23,7 +23,7 @@ from tutee_core.worlds.simulator import Simulator
 SO101 = load_profile("so101")
 NAMES = (*SO101.joints, "gripper")
 TICK = math.tau / 4096
-FOLDED = (0.0, -1.74, 1.6, 1.25, 0.0, -0.15)
+FOLDED = (0.0, -1.74, 1.54, 1.26, 0.0, -0.15)
 """As the arm lies when it has no power."""
 ENCODERS = (3900, 410, 2047, 1200, 3000, 95)
 """What each reads at the URDF's zero, as the horns happened to be put on."""

@@ -64,7 +64,7 @@ def test_it_starts_without_a_jump_and_with_its_torque_limited(desk):
     driver = desk.driver(arm, torque=0.6)
     for _ in range(30):
         driver.step()
-        assert arm.angles == pytest.approx(FOLDED, abs=0.05)
+        assert arm.angles == pytest.approx(FOLDED, abs=0.03)
 
     assert driver.positions == pytest.approx(arm.angles, abs=2 * TICK)
     assert [servo.get(48) for servo in arm.servos] == [600] * 5 + [250]
