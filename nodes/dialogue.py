@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -21,6 +22,7 @@ from tutee_core.messages import (
     Event,
     EventKind,
     Explanation,
+    Outcome,
     PerformResult,
     Query,
     Report,
@@ -64,9 +66,9 @@ class DialogueNode(TuteeNode):
             portray=self._views_of,
         )
         self.beat()
-        self._inbox: SimpleQueue[Intent] = SimpleQueue()
+        self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._uplink = watch_link(self, settings.link_timeout)
-        lines = AwaitedLines(self._uplink, self._on_intent)
+        lines = AwaitedLines(self._uplink, self._on_intent, self._turn_away)
         self._intents = self.create_subscription(
             msg.Intent, "intent", lambda intent: lines.parsed(intent_from_ros(intent)), QUEUED
         )
@@ -81,7 +83,7 @@ class DialogueNode(TuteeNode):
         self._dialogue.greet()
         while True:
             with suppress(Empty):
-                self.guarded(partial(self._dialogue.hear, self._inbox.get(timeout=0.2)))
+                self.guarded(self._inbox.get(timeout=0.2))
             self.guarded(self._dialogue.tick)
 
     def observe(self, words: Words, interrupt: Interrupt) -> Belief:
@@ -103,12 +105,16 @@ class DialogueNode(TuteeNode):
 
         def interject() -> None:
             if not self._dialogue.interject(intent):
-                self._inbox.put(intent)
+                self._inbox.put(hear)
 
+        hear = partial(self._dialogue.hear, intent)
         if asks_what_it_is_doing(intent):
             threading.Thread(target=self.guarded, args=(interject,), daemon=True).start()
         else:
-            self._inbox.put(intent)
+            self._inbox.put(hear)
+
+    def _turn_away(self, line: Utterance, why: Outcome) -> None:
+        self._inbox.put(partial(self._dialogue.turn_away, line, why))
 
     def _unlatch(self) -> None:
         if not (answer := self._resume(Trigger.Request())).success:

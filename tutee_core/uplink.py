@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 
 from tutee_core.errors import failure
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.language.tokens import is_stop
-from tutee_core.messages import Code, Utterance
+from tutee_core.messages import Code, Outcome, Utterance
 
 LOST = "I have lost the link to the workstation"
+_SETTLED = 5
+"""After so many beats, a node that was started again has been found by all the others."""
+_LONGEST_PARSE = 120.0
 
 
 class Uplink:
@@ -21,54 +25,73 @@ class Uplink:
     """
 
     def __init__(self, timeout: float, period: float) -> None:
-        self._allowed, self._missed = math.ceil(timeout / period), -math.inf
+        self._allowed, self._missed = math.ceil(timeout / period), 0
+        self._owed: dict[str, int] = {}
+        """The beats that each node has yet to send before the link counts as back."""
 
-    def beat(self) -> None:
-        self._missed = 0
+    def beat(self, node: str) -> None:
+        self._missed, self._owed = 0, self._owed | {node: max(self._owed.get(node, 0) - 1, 0)}
 
     def tick(self) -> None:
         self._missed += 1
+        if self._missed > self._allowed:
+            self._owed = dict.fromkeys(self._owed, _SETTLED)
 
     @property
-    def problem(self) -> str:
-        return LOST if self._missed > self._allowed else ""
+    def exists(self) -> bool:
+        return bool(self._owed)
+
+    @property
+    def is_lost(self) -> bool:
+        return any(self._owed.values())
 
     def check(self) -> None:
-        if problem := self.problem:
-            raise failure(Code.STALE, problem)
+        if self.is_lost:
+            raise failure(Code.STALE, LOST)
 
 
 class AwaitedLines:
-    """Stands in for a parser that is out of reach. For one thread.
+    """Answers the lines that a parser on the workstation cannot. For one thread.
 
     The middleware delivers a line once the link is back, which may be minutes after it was said.
     So each line gets its answer now, and the parser's late reading of it is dropped.
     """
 
-    def __init__(self, uplink: Uplink, take: Callable[[Intent], None]) -> None:
-        self._uplink, self._take = uplink, take
-        self._waiting: dict[int, Utterance] = {}
-        self._answered: dict[int, bool] = {}
-        """Lines that only one of `sent` and `parsed` has told of, and whether it stood in."""
+    def __init__(
+        self,
+        uplink: Uplink,
+        take: Callable[[Intent], None],
+        turn_away: Callable[[Utterance, Outcome], None],
+        now: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._uplink, self._take, self._turn_away, self._now = uplink, take, turn_away, now
+        self._waiting: dict[int, tuple[Utterance, float]] = {}
+        self._parsed: deque[int] = deque(maxlen=100)
+        self._answered: set[int] = set()
 
     def sent(self, line: Utterance) -> None:
-        if self._answered.pop(line.id, None) is None:
-            self._waiting[line.id] = line
+        if self._uplink.exists and line.id not in self._parsed:
+            self._waiting[line.id] = line, self._now() + _LONGEST_PARSE
 
     def parsed(self, intent: Intent) -> None:
-        line = intent.utterance.id
-        if self._answered.pop(line, False):
-            return
-        if self._waiting.pop(line, None) is None:
-            self._answered[line] = False
-        self._take(intent)
+        self._parsed.append(line := intent.utterance.id)
+        self._waiting.pop(line, None)
+        if line not in self._answered:
+            self._take(intent)
 
     def tick(self) -> None:
-        while self._uplink.problem and self._waiting:
-            line = self._waiting.pop(min(self._waiting))
-            self._answered[line.id] = True
-            kind = IntentKind.STOP if is_stop(line.text) else IntentKind.UNKNOWN
-            self._take(Intent(line, kind, reason=LOST))
+        for line, deadline in list(self._waiting.values()):
+            if not self._uplink.is_lost and self._now() < deadline:
+                return
+            del self._waiting[line.id]
+            self._answered.add(line.id)
+            if is_stop(line.text):
+                self._take(Intent(line, IntentKind.STOP))
+            elif self._uplink.is_lost:
+                self._turn_away(line, failure(Code.STALE, LOST).outcome)
+            else:
+                late = f"the workstation did not read that in {_LONGEST_PARSE:g} s"
+                self._turn_away(line, failure(Code.TIMEOUT, late).outcome)
 
 
 class FollowedTime:

@@ -4,6 +4,7 @@ import math
 import shutil
 import signal
 import subprocess
+import threading
 import time
 from contextlib import ExitStack
 
@@ -39,11 +40,15 @@ class Pair:
 
     def _start(self, name, machine, peer, *more):
         flags = "--machine", name, "--peer", peer.address, "--params", str(self._file), "--fast"
-        return Run(self._stack, *flags, *more, shell=machine.shell)
+        run = Run(self._stack, *flags, *more, shell=machine.shell)
+        (deadline := threading.Timer(3 * PATIENCE, run.process.kill)).start()
+        self._stack.callback(deadline.cancel)
+        return run
 
     def ending(self):
         """The request's result, and where things then are."""
         events = self.run.until("waiting")
+        assert events[-1]["for"] == "command", events
         return [event for event in events if event["event"] == "result"][-1], events[-2]
 
     def say(self, line):
@@ -83,11 +88,10 @@ def cut_in_mid_move(pair):
 
 def test_a_cut_link_halts_the_arm_and_continue_finishes_the_task(pair):
     before, halted = cut_in_mid_move(pair)
-    print(before, halted, pair.robot.traffic())
     assert math.dist(halted["red"], before["red"]) > 0.001
     assert math.dist(halted["red"][:2], halted["bowl"][:2]) > 0.09
 
-    result, _ = pair.say("put it on the table")  # It is answered now, and not carried out later.
+    result, _ = pair.say("continue")  # It is answered now, and not carried out later.
     assert result["reason"] == LOST
     assert pair.say("stop")[0]["status"] == "stopped"
 

@@ -29,7 +29,7 @@ from tutee_core.language.intents import Frame, Intent, IntentKind
 from tutee_core.language.tokens import words
 from tutee_core.language.verbal import sentence_for
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import GOES_ON, Code, Event, EventKind, Outcome, Report, Status
+from tutee_core.messages import GOES_ON, Code, Event, EventKind, Outcome, Report, Status, Utterance
 from tutee_core.robots.profile import Profile
 from tutee_core.settings import DialogueSettings
 
@@ -106,6 +106,12 @@ class Dialogue:
     def hear(self, intent: Intent) -> None:
         self._senses.heard, self._voice.utterance = intent.utterance, intent.utterance.id
         self._take_turn(intent)
+
+    def turn_away(self, line: Utterance, why: Outcome) -> None:
+        """Answer a line that could not be read. An open question or lesson stays as it is."""
+        self._senses.heard, self._voice.utterance = line, line.id
+        self._voice.finish(why)
+        self._wait()
 
     def interject(self, intent: Intent) -> bool:
         """Answer "what are you doing?" in mid-task, from another thread. Return whether it did."""

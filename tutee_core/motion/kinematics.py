@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pinocchio as pin
@@ -167,6 +168,16 @@ class Kinematics:
             near = near[np.abs(y[near] - middle[1]) < reach[1]]
             inside[near] |= (np.abs((points[near] - middle) @ rotation) < half).all(axis=1)
         return inside
+
+    def corners(self, joints: Array, gap: float, margin: float) -> list[Array]:
+        """Of each link's bounding box, grown by `margin`."""
+        full = self.configuration(joints, gap)
+        pin.updateGeometryPlacements(self.model, self._data, self.shapes, self._shape_data, full)
+        return [
+            np.array(list(product(*zip(low - margin, high + margin, strict=True)))) @ at.rotation.T
+            + at.translation
+            for (low, high), at in zip(self.boxes, self._shape_data.oMg, strict=True)
+        ]
 
     def _rebase(self, base: str) -> None:
         """Make the base frame the origin, wherever the URDF's root is."""

@@ -101,6 +101,10 @@ class Labeller:
         seen = zip(pictures, self.embed(pictures), segments, strict=True)
         return [self._judge(picture, embedding, *part) for picture, embedding, part in seen]
 
+    def reconsider(self, seen: Appearance, cloud: Cloud, pixels: Pixels) -> Appearance:
+        """The same look of an object, with other measurements. The model is not run."""
+        return self._judge(seen.likeness.picture, seen.embedding, cloud, pixels)
+
     def embed(self, pictures: Sequence[Colour]) -> Vectors:
         """Square crops, of any size."""
         size = self._crop_size, self._crop_size

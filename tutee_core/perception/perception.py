@@ -26,6 +26,7 @@ from tutee_core.perception.frames import Frames
 from tutee_core.perception.gallery import Gallery, ReadViews
 from tutee_core.perception.images import CameraFeed, Picture
 from tutee_core.perception.labels import Labeller, scene_embedding
+from tutee_core.perception.monocular.tracker import ColourTracker
 from tutee_core.perception.numbering import SHOWN, Candidate, Numbered, draw_numbers, showing
 from tutee_core.perception.renaming import as_shown
 from tutee_core.perception.segmentation import segment
@@ -56,6 +57,8 @@ class Perception:
         self.joints = JointFeed(self._profile, clock)
         self._labeller, self._clock, self._settings = labeller, clock, settings
         self._tracker, self._lock = Tracker(labeller.describe, split, first_id), threading.Lock()
+        if not self._profile.camera.depth:
+            self._tracker = ColourTracker(kinematics, labeller, first_id)
         self._cloud: Cloud | None = None
         self._scan: dict[int, Shot] = {}
         self._views: dict[int, Cloud] = {}
@@ -187,7 +190,12 @@ class Perception:
     def _track(self, picture: Picture, request: LookRequest) -> None:
         if self._cloud and request.held == self._held and _alike(picture, self._cloud.picture):
             return
-        self._take_in([self._shoot(picture, request)], request)
+        if isinstance(self._tracker, ColourTracker):
+            arm = self.joints.arm(picture.stamp), self.joints.gap(picture.stamp)
+            cloud = self._tracker.see(picture, self._camera_pose(picture), *arm, request)
+            self._views, self._cloud, self._held = {0: cloud}, cloud, request.held
+        else:
+            self._take_in([self._shoot(picture, request)], request)
 
     def _add_view(self, picture: Picture, request: LookRequest) -> None:
         self._scan = {view: shot for view, shot in self._scan.items() if view < request.view}
