@@ -140,6 +140,7 @@ class User:
             sampler.joints.add(self.time, [*profile.joints, profile.gripper.joint], [*joints, 0.0])
             if pictures:
                 sampler.camera.add_colour(raw(pictures[0], self.time))
+            if pictures and profile.camera.depth:
                 sampler.camera.add_depth(raw(pictures[1], self.time))
             self.going = self.session.step(*self.limits)
 

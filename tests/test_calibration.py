@@ -55,7 +55,11 @@ def assert_recovered(cell, mount):
 @pytest.mark.parametrize(
     ("robot", "link"), [("panda", "panda_link0"), ("ur5e", "robotiq_85_base_link")]
 )
-def test_a_fixed_and_a_wrist_camera_are_found_within_5_mm_and_1_degree(robot, link, tmp_path):
+def test_a_fixed_and_a_wrist_camera_are_found_within_5_mm_and_1_degree(
+    robot, link, tmp_path, robot_file
+):
+    if robot == "panda":  # The marker is found in colour alone.
+        robot = robot_file("extends: panda\ncamera: {usb: {fov: 60}}")
     files = Files(robot, tmp_path / "mine.yaml", resume=False)
     with closing(MarkedCell(load_profile(robot), tmp_path, seed=1)) as cell:
         user = User(cell, files, wanted=15)

@@ -45,8 +45,11 @@ def check_pictures(survey: Survey) -> Iterator[Finding]:
             problems.append(fault(text, f"Change the driver's format, or camera.{key}."))
     if colour and survey.lens:
         problems += _lens(survey.lens, colour, survey.full(camera.info))
+    if colour and survey.lens and not camera.depth:
+        yield from problems or [ok(f"{colour.width}x{colour.height}, {colour.encoding}, no depth")]
+        return
     if not (colour and depth and survey.lens):
-        yield from problems or [skipped("colour, depth and camera_info")]
+        yield from problems or [skipped(f"colour{', depth' * bool(camera.depth)} and camera_info")]
         return
     problems += _alignment(survey, colour, depth)
     if survey.picture is None and not any(found.level is Level.FAULT for found in problems):

@@ -17,12 +17,15 @@ from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Picture
+from tutee_core.perception.monocular.sight import Sight
 
 LEVEL, UPRIGHT = 1.0, 10.0
 """Degrees by which the table may seem to slope, and the tool to lean at home."""
 REACH_DOWN, HEADROOM = 0.02, 0.15
 """Metres above the table that the workspace must reach down to, and up to."""
 COVERED, HALF_BLIND = 0.9, 0.5
+SLANTED, BUSY = 15.0, 0.4
+"""Without depth: the least degrees from overhead, and the most of the picture that is no table."""
 AT_VIEW = 0.1
 """Radians from a view within which the camera should see the table."""
 
@@ -78,15 +81,17 @@ class Layout:
         return self._kinematics.link_pose(joints, self._mount[0]) @ self._mount[1]
 
     @cached_property
-    def _cloud(self) -> Cloud | RequestError | None:
+    def _cloud(self) -> Cloud | Sight | RequestError | None:
         """What perception would make of the picture, or why it would refuse it."""
         joints, picture = self._survey.joints, self._survey.picture
         if not (picture and self._mount and joints.stamp >= 0):
             return None
+        arm = joints.arm(picture.stamp)
         try:
-            return Cloud(
-                picture, self._camera_at(joints.arm(picture.stamp)), self._profile.workspace
-            )
+            if self._profile.camera.depth:
+                return Cloud(picture, self._camera_at(arm), self._profile.workspace)
+            robot = self._kinematics.corners(arm, joints.gap(), 0.0)
+            return Sight(picture, self._camera_at(arm), self._profile, robot)
         except RequestError as error:
             return error
 
@@ -108,6 +113,8 @@ class Layout:
                 )
             else:
                 yield fault(str(cloud), "Aim the camera at a clear table, and run tutee calibrate.")
+        elif isinstance(cloud, Sight):
+            yield from self._check_without_depth(cloud)
         elif (tilt := math.degrees(cloud.tilt)) > LEVEL:
             yield warning(
                 f"the table looks tilted by {tilt:.1f} degrees, so grasps may be off",
@@ -125,6 +132,21 @@ class Layout:
                 yield warning(f"{text}, and the workspace goes below it, to {low:g}", fix)
             else:
                 yield ok(text)
+
+    def _check_without_depth(self, sight: Sight) -> Iterator[Finding]:
+        middle = np.mean([self._profile.placing.low, self._profile.placing.high], axis=0)[:2]
+        above = sight.pose[2, 3] - sight.table
+        if (slant := math.degrees(math.atan2(math.dist(middle, sight.nadir), above))) < SLANTED:
+            yield warning(
+                f"the camera is {slant:.0f} degrees from overhead, where heights do not show",
+                "Move it aside, to look down at about 30 degrees from the vertical.",
+            )
+        if (share := sight.things[~sight.hidden].mean()) > BUSY:
+            yield warning(
+                f"{share:.0%} of what it sees around the workspace has not the table's colour",
+                "Clear the table, or cover it with a plain mat.",
+            )
+        yield ok(f"without depth, the table is taken to be at z = {sight.table:z.3f}")
 
     def check_poses(self) -> Iterator[Finding]:
         profile, collisions, problems = self._profile, Collisions(self._kinematics), []

@@ -9,8 +9,10 @@ import numpy as np
 
 from tutee_core.cell.survey import Arrival, Finding, Survey, fault, of_type, ok, skipped, warning
 from tutee_core.clock import OTHER_CLOCK
+from tutee_core.perception.compression import is_compressed
 
 IMAGE, TF = "sensor_msgs/msg/Image", "tf2_msgs/msg/TFMessage"
+_COMPRESSED = "sensor_msgs/msg/CompressedImage"
 TOO_SLOW, SLOW = 2.0, 5.0
 """Hertz. A second of silence halts the arm."""
 AHEAD, BEHIND = 0.1, 0.5
@@ -49,6 +51,9 @@ def absence(survey: Survey, topic: Wanted) -> Finding | None:
 def check_topics(survey: Survey) -> Iterator[Finding]:
     camera, driver = survey.profile.camera, "Start the camera's driver"
     aligned = f"{driver} (a RealSense needs align_depth.enable:=true)"
+    if camera.usb:
+        driver = "Launch Tutee, or ros2 run tutee camera with this profile as robot"
+    pictures = (camera.color, "camera.color", driver), (camera.depth, "camera.depth", aligned)
     for topic in (
         Wanted(
             survey.profile.topics.joint_states,
@@ -56,8 +61,11 @@ def check_topics(survey: Survey) -> Iterator[Finding]:
             "sensor_msgs/msg/JointState",
             "Start the arm's driver and its joint_state_broadcaster",
         ),
-        Wanted(camera.color, "camera.color", IMAGE, driver),
-        Wanted(camera.depth, "camera.depth", IMAGE, aligned),
+        *(
+            Wanted(name, key, _COMPRESSED if is_compressed(name) else IMAGE, source)
+            for name, key, source in pictures
+            if name
+        ),
     ):
         yield absence(survey, topic) or _flow(survey, topic)
     if name := survey.profile.topics.gripper_states:

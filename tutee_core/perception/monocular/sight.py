@@ -27,8 +27,8 @@ Mask = NDArray[np.bool_]
 Heights = NDArray[np.float32]
 """For each pixel, how far above the table lies what it shows."""
 
-_TINT, _SHADOW, _GLARE = 0.05, 0.35, 1.6
-"""The least difference of hue from the table's, and the range of brightness that is still table."""
+_TINT, _SHADOW, _GLARE = (0.05, 0.15), 0.35, 1.6
+"""How far the table's hue may vary, from plain to grained, and the range of its brightness."""
 _BEYOND = 0.15
 """How far outside the workspace it looks, since the top of something tall appears to lie there."""
 _SLICE, _NEAREST = 0.001, 0.02
@@ -148,7 +148,7 @@ class Sight:
         grain = float(np.median(np.abs(hues - table).sum(axis=1)))
         tint = cv2.transform(np.abs(self.hues - table), _SUM)
         light = self.light / np.median(self.light.ravel()[sample])
-        other = (tint > max(_TINT, 3 * grain)) | (light < _SHADOW) | (light > _GLARE)
+        other = (tint > np.clip(3 * grain, *_TINT)) | (light < _SHADOW) | (light > _GLARE)
         return np.asarray((cv2.medianBlur(other.view(np.uint8), 3) > 0) & ~self.hidden)
 
     def _workspace_corners(self) -> Array:
