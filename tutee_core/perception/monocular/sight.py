@@ -24,6 +24,7 @@ from tutee_core.robots.profile import Profile
 
 T = TypeVar("T", bound=np.generic)
 Mask = NDArray[np.bool_]
+Pixels = Array | NDArray[np.intp]
 Heights = NDArray[np.float32]
 """For each pixel, how far above the table lies what it shows."""
 
@@ -80,13 +81,13 @@ class Sight:
         """What is at these heights hides a spot of the table so many times as far from `nadir`."""
         return self._above / np.maximum(self._above - (z - self.table), _NEAREST)
 
-    def in_plan(self, pixels: Array, z: float | None = None) -> Array:
+    def in_plan(self, pixels: Pixels, z: float | None = None) -> Array:
         """Where the rays of these columns and rows come down to a height, or to the table."""
         rays = np.column_stack([pixels, np.ones(len(pixels))]) @ self._rays.T
         drop = self.pose[2, 3] - (self.table if z is None else z)
         return np.asarray(self.nadir + rays[:, :2] * drop / np.maximum(-rays[:, 2:], 1e-3))
 
-    def pixel_size(self, pixel: Array) -> float:
+    def pixel_size(self, pixel: Pixels) -> float:
         """In metres on the table."""
         here, *beside = self.in_plan(pixel + np.array([(0, 0), (1, 0), (0, 1)]))
         return float(np.linalg.norm(beside - here, axis=1).mean())
