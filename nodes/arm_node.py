@@ -83,7 +83,11 @@ class ArmNode(TuteeNode):
         ended = Future(executor=self.executor)
 
         def begin() -> Command:
-            self._goals.append((handle, command := start(), ended))
+            try:
+                command = start()
+            except RequestError as error:  # The arm has moved since the goal was accepted.
+                command = Command(Progress.ABORTED, str(error))
+            self._goals.append((handle, command, ended))
             return command
 
         answer = self._soon(begin)

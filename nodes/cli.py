@@ -183,7 +183,8 @@ def _run(options: argparse.Namespace) -> None:
     for node, values in for_nodes(nodes, **vars(options)).items():
         parameters.setdefault(node, {}).update(values)
     if domain and options.machine == "workstation":
-        return run_until_ended(nodes, parameters, domain)
+        greeting = "This is the workstation. Talk on the robot."
+        return run_until_ended(nodes, parameters, domain, greeting)
     load_hazards(str(parameters["executor"].get("hazards", "")))
     simulator = parameters[graph[-1].name]
     if "window" in graph[-1].arguments:

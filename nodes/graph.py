@@ -33,14 +33,17 @@ ROBOT_GRAPH = (
 )
 DRIVERS = (NodeSpec("camera", ("robot",), optional=True),)
 """Tutee's own, for hardware. A simulator takes their place."""
-SO101_GRAPH = tuple(
-    replace(node, defaults={"robot": "so101"}) if "robot" in node.arguments else node
-    for node in (
-        *ROBOT_GRAPH,
-        *DRIVERS,
-        NodeSpec("so101", ("robot", "port", "calibration", "torque")),
+
+
+def _for_so101(*nodes: NodeSpec) -> tuple[NodeSpec, ...]:
+    return tuple(
+        replace(node, defaults={"robot": "so101"}) if "robot" in node.arguments else node
+        for node in nodes
     )
-)
+
+
+SO101_DRIVERS = _for_so101(*DRIVERS, NodeSpec("so101", ("robot", "port", "calibration", "torque")))
+SO101_GRAPH = (*_for_so101(*ROBOT_GRAPH), *SO101_DRIVERS)
 
 # A simulated arm hurts nobody, and it shares its cores with the nodes, which may keep them waiting.
 _SIMULATED: dict[str, dict[str, object]] = {

@@ -23,7 +23,9 @@ from tutee_core.worlds.simulator import Simulator
 SO101 = load_profile("so101")
 NAMES = (*SO101.joints, "gripper")
 TICK = math.tau / 4096
-FOLDED = (0.0, -1.74, 1.54, 1.26, 0.0, -0.15)
+SHOULDER_STOP = 1.81
+"""Past the URDF's limit, as in the calibrations of real arms."""
+FOLDED = (0.0, -1.8, 1.54, 1.26, 0.0, -0.15)
 """As the arm lies when it has no power."""
 ENCODERS = (3900, 410, 2047, 1200, 3000, 95)
 """What each reads at the URDF's zero, as the horns happened to be put on."""
@@ -72,9 +74,9 @@ class Servo:
 
 
 class Arm:
-    """Physics advances at each group read: by 20 ms, or by the time since the last if more."""
+    """Physics advances at each group read: by 20 ms, or if `timed` by the time since the last."""
 
-    def __init__(self, objects=(), pose=(*SO101.home, 0.5), calibrated=True):
+    def __init__(self, objects=(), pose=(*SO101.home, 0.5), calibrated=True, timed=False):
         self.simulator = simulator = Simulator(SO101, Scene(objects=objects))
         self.model, self.data = model, data = simulator.model, simulator.data
         self.servos = [Servo(number, zero) for number, zero in enumerate(ENCODERS, 1)]
@@ -84,6 +86,7 @@ class Arm:
         model.body_gravcomp[:], model.dof_armature[:6], model.dof_damping[:6] = 0, 0.028, DAMPING
         model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1:3] = STIFFNESS, (-STIFFNESS, 0)
         model.dof_frictionloss[:6] = FRICTION
+        model.jnt_range[1], self._timed = (-SHOULDER_STOP, SHOULDER_STOP), timed
         data.qpos[:6] = pose
         if calibrated:
             for servo, span in zip(self.servos, self.calibration().values(), strict=True):
@@ -98,6 +101,12 @@ class Arm:
     def angles(self):
         with self.lock:
             return self.data.qpos[:6].copy()
+
+    @property
+    def goals(self):
+        """Nothing answers a group write, so its sender may be ahead of the servos."""
+        self._hear()
+        return [servo.get(42) for servo in self.servos]
 
     def put(self, pose):
         with self.lock:
@@ -123,7 +132,7 @@ class Arm:
     def plug_in(self):
         self._master, self._slave = os.openpty()
         tty.setraw(self._slave)
-        self.port, self._ending = os.ttyname(self._slave), False
+        self.port, self._ending, self._heard = os.ttyname(self._slave), False, b""
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
@@ -134,16 +143,22 @@ class Arm:
             os.close(self._master)
             os.close(self._slave)
 
+    def _spoken_to(self, wait=0.0):
+        return bool(select.select([self._master], [], [], wait)[0])
+
     def _serve(self):
-        heard = b""
         while not self._ending:
-            if select.select([self._master], [], [], 0.02)[0]:
-                heard += os.read(self._master, 4096)
-            while len(heard) > 3 and len(heard) >= (size := heard[3] + 4):
-                packet, heard = heard[:size], heard[size:]
+            if self._spoken_to(0.02):
+                self._hear()
+
+    def _hear(self):
+        with self.lock:
+            if self._spoken_to():
+                self._heard += os.read(self._master, 4096)
+            while len(self._heard) > 3 and len(self._heard) >= (size := self._heard[3] + 4):
+                packet, self._heard = self._heard[:size], self._heard[size:]
                 assert packet[:2] == b"\xff\xff" and sum(packet[2:]) % 256 == 255
-                with self.lock:
-                    self._obey(packet[2], packet[4], packet[5:-1])
+                self._obey(packet[2], packet[4], packet[5:-1])
 
     def _obey(self, number, instruction, body):
         if instruction == SYNC_WRITE:
@@ -173,7 +188,9 @@ class Arm:
         self.sent += 1
         if self.corrupt_every and self.sent % self.corrupt_every == 0:
             packet[3 + 17 if len(data) > 17 else -1] ^= 0x04  # A quarter turn, were it believed.
-        os.write(self._master, b"\xff\xff" + packet)
+        # A busy machine can make this thread late. A servo never answers after the next question.
+        if not self._heard and not self._spoken_to():
+            os.write(self._master, b"\xff\xff" + packet)
 
     def _advance(self):
         before, self._stepped = self._stepped, time.monotonic()
@@ -181,5 +198,5 @@ class Arm:
             torque = STALL * servo.get(48) / 1000 * servo.memory[40]
             self.model.actuator_forcerange[index] = -torque, torque
             self.data.ctrl[index] = self.data.qpos[index] + servo.error(self.data.qpos[index])
-        seconds = np.clip(self._stepped - before, 0.02, 0.06)
+        seconds = np.clip(self._stepped - before, 0.02, 0.06) if self._timed else 0.02
         mujoco.mj_step(self.model, self.data, nstep=round(seconds / TIMESTEP))

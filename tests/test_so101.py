@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.feetech import FOLDED, SO101
+from tests.feetech import FOLDED, SHOULDER_STOP, SO101
 from tests.stories import kinematics
 from tutee_core.bench.trials import DESK, random_trial
 from tutee_core.errors import InputError
@@ -44,6 +44,7 @@ def test_it_takes_a_bottle_at_a_lean_and_stands_it_upright(table):
 def test_it_unfolds_from_where_it_lay_and_stacks_blocks(table):
     robot = table(ARM, a="red block 0.2 0.14", b="blue block 0.25 -0.1")
     robot.simulator.data.qpos[:5] = FOLDED[:5]
+    robot.simulator.model.jnt_range[1, 0] = -SHOULDER_STOP
     for joint, angle in enumerate(FOLDED[:5]):
         robot.simulator.arm.hold(joint, angle)
 

@@ -99,16 +99,16 @@ def test_a_bad_checksum_is_retried_and_a_silent_servo_stops_the_arm_and_is_named
 
     motion = start(driver, SO101.home)
     run(driver, 40)
-    arm.servos[2].silent, goals = True, [servo.get(42) for servo in arm.servos]
+    arm.servos[2].silent, goals = True, arm.goals
     run(driver, 1)
     assert motion.error == driver.problem == "servo 3 (elbow_flex) does not answer"
     assert [NAMES[index] for index in driver.heard] == [*NAMES[:2], *NAMES[3:]]
-    assert [servo.get(42) for servo in arm.servos] == goals
+    assert arm.goals == goals
 
     arm.servos[2].silent, stopped = False, arm.angles
     run(driver, 40)
     assert driver.problem == ""
-    assert arm.angles == pytest.approx(stopped, abs=0.06)
+    assert arm.angles == pytest.approx(stopped, abs=0.1)  # Home is 0.9 rad further.
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,14 @@ def test_a_limp_arm_is_reported_with_its_offsets_and_never_powered(desk):
     assert not any(servo.memory[40] for servo in arm.servos)
 
 
-def test_a_lost_port_is_named_and_is_used_again_when_it_is_back(desk, tmp_path):
+def test_an_arm_that_is_holding_is_not_dropped_by_a_limp_start(desk):
+    desk.driver(arm := desk.arm())
+    with pytest.raises(InputError, match="would fall; first run tutee so101 relax"):
+        desk.driver(arm, limp=True)
+    assert all(servo.memory[40] for servo in arm.servos)
+
+
+def test_a_lost_port_is_named_and_is_used_again_only_for_the_same_arm(desk, tmp_path):
     arm, port = desk.arm(), tmp_path / "tty"
     port.symlink_to(arm.port)
     arm.port = str(port)
@@ -201,9 +208,18 @@ def test_a_lost_port_is_named_and_is_used_again_when_it_is_back(desk, tmp_path):
     run(driver, 2)
     assert motion.error == f"the arm's port {port} has gone"
 
+    leader = desk.arm()
+    leader.servos[1].set(31, 300)
+    port.symlink_to(leader.port)
+    run(driver, 8)
+    assert driver.problem == f"the arm on {port} is not the one that I started with"
+    assert not any(servo.memory[40] for servo in leader.servos)
+    leader.close()
+    port.unlink()
+
     arm.plug_in()
     port.symlink_to(arm.port)
-    run(driver, 2)
+    run(driver, 3)
     assert finish(driver, start(driver, STRETCHED)) is Progress.REACHED
 
 
@@ -229,7 +245,10 @@ def test_blank_servos_are_not_powered_until_they_are_given_lerobots_file(desk, t
     arm.put([*STRETCHED, 0.3])
     with pytest.raises(InputError, match="not calibrated; run tutee so101 calibrate"):
         desk.driver(arm)
-    assert not any(servo.memory[40] for servo in arm.servos)
+    other = arm.lerobot_file(tmp_path / "other.json", elbow_flex={"homing_offset": 1500})
+    with pytest.raises(InputError, match=r"servo 3 \(elbow_flex\) stands outside"):
+        desk.driver(arm, calibration=other)
+    assert not any(servo.memory[40] or servo.stores for servo in arm.servos)
 
     driver = desk.driver(arm, calibration=arm.lerobot_file(tmp_path / "arm.json"))
     assert driver.positions == pytest.approx(arm.angles, abs=2 * TICK)

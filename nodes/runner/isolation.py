@@ -1,4 +1,4 @@
-"""A ROS domain that nobody else uses, and that leaves this machine only for a named peer."""
+"""The ROS domain of a run, which leaves this machine only for a named peer."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from tutee_nodes.network import towards
 
 DOMAINS = range(30, 101)
 """Above those that people tend to pick, and below where DDS's ports meet Linux's ephemeral ones."""
+_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 _FOREIGN = (
     "ROS_STATIC_PEERS",
     "ROS_DISCOVERY_SERVER",
@@ -27,8 +28,20 @@ _FOREIGN = (
 )
 
 
-class PrivateDomain:
-    """Held until `close`, or until this process ends in any way."""
+class Domain:
+    """The user's own, in which a real camera's driver and `tutee doctor` are."""
+
+    def environment(self) -> dict[str, str]:
+        """Discovery stays on this machine, unless a DDS profile of the user's is to decide."""
+        own = os.environ.get(_RANGE) == "SYSTEM_DEFAULT"
+        return {**os.environ, _RANGE: "SYSTEM_DEFAULT" if own else "LOCALHOST"}
+
+    def close(self) -> None:
+        """It is not this run's to give up."""
+
+
+class PrivateDomain(Domain):
+    """One that nobody else uses. Held until `close`, or until this process ends in any way."""
 
     def __init__(self) -> None:
         self._claim = socket.socket(socket.AF_UNIX)
@@ -41,7 +54,7 @@ class PrivateDomain:
             "ROS_DOMAIN_ID": str(self.id),
             "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
             # ROS's own LOCALHOST range still listens on every interface, so the profile decides.
-            "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+            _RANGE: "SYSTEM_DEFAULT",
             "FASTRTPS_DEFAULT_PROFILES_FILE": str(config_dir() / "loopback.xml"),
         }
 

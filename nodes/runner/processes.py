@@ -36,6 +36,7 @@ class Processes:
         namespace: str = "/",
     ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="tutee-")
+        self._optional = {node.name for node in nodes if node.optional}
         self.children = {
             node.name: subprocess.Popen(
                 self._command(node, parameters.get(node.name, {}), namespace),
@@ -48,11 +49,11 @@ class Processes:
         }
 
     def ended(self) -> dict[str, int]:
-        """The exit status of each node that has ended."""
+        """The exit status of each node that has ended, but for those that were not needed."""
         return {
             name: code
             for name, child in self.children.items()
-            if (code := child.poll()) is not None
+            if (code := child.poll()) is not None and (code or name not in self._optional)
         }
 
     def close(self) -> None:

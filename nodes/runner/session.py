@@ -20,7 +20,7 @@ from tutee_core.messages import Code, Event, Utterance
 from tutee_nodes.graph import NodeSpec
 from tutee_nodes.main import BAD_INPUT
 from tutee_nodes.runner.displays import JsonDisplay, TextDisplay, piped_lines
-from tutee_nodes.runner.isolation import PrivateDomain
+from tutee_nodes.runner.isolation import Domain, PrivateDomain
 from tutee_nodes.runner.link import Link
 from tutee_nodes.runner.pictures import save_choice_pictures
 from tutee_nodes.runner.processes import Parameters, Processes
@@ -57,9 +57,9 @@ def running_graph(
     graph: Sequence[NodeSpec],
     parameters: Parameters,
     on_event: Callable[[Event], None],
-    domain: PrivateDomain | None = None,
+    domain: Domain | None = None,
 ) -> Iterator[tuple[Processes, Link]]:
-    """The simulated robot in a domain of its own, which this process joins."""
+    """By default in a domain of its own. This process joins it."""
     with ExitStack() as stack:
         stack.callback((domain := domain or PrivateDomain()).close)
         environment = domain.environment()
@@ -88,7 +88,7 @@ def run_and_converse(
     as_json: bool,
     started: float,
     replay: Replay | None = None,
-    domain: PrivateDomain | None = None,
+    domain: Domain | None = None,
 ) -> None:
     inbox, intake = Inbox(), parameters.get("intake", {})
     speech = _Speech(replay, bool(intake.get("audio")), bool(intake.get("voice")))
@@ -98,11 +98,11 @@ def run_and_converse(
 
 
 def run_until_ended(
-    graph: Sequence[NodeSpec], parameters: Parameters, domain: PrivateDomain
+    graph: Sequence[NodeSpec], parameters: Parameters, domain: Domain, greeting: str
 ) -> None:
-    """A workstation's share, which outlasts any one run of the robot's."""
+    """Nodes that nobody talks to here, such as a workstation's share."""
     with closing(domain), closing(Processes(parameters, domain.environment(), graph)) as processes:
-        print("This is the workstation. Talk on the robot; Ctrl-C ends this.", file=sys.stderr)
+        print(f"{greeting} Ctrl-C ends this.", file=sys.stderr)
         while True:
             require_alive(processes)
             time.sleep(0.2)

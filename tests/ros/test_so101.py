@@ -1,18 +1,20 @@
 """The whole graph on the SO-101's driver and the maker's SDK, with emulated servos on a pty."""
 
 import shutil
+import subprocess
 import threading
 from contextlib import closing, contextmanager
 
 import psutil
 import pytest
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Header, String
 from tf2_msgs.msg import TFMessage
 
 from tests.feetech import FOLDED, SO101, Arm
-from tests.ros.graphs import eventually
+from tests.ros.graphs import PATIENCE, eventually
 from tests.ros.test_launch import launched
+from tests.ros.test_run import TUTEE
 from tests.stories import scene
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.engine import mujoco
@@ -20,15 +22,13 @@ from tutee_core.worlds.optics import FRAME, HEIGHT, WIDTH
 from tutee_core.worlds.simulator import Simulator
 from tutee_nodes.base import LATEST
 from tutee_nodes.convert import image_to_ros, lens_to_ros, transform_to_ros
-from tutee_nodes.graph import SO101_GRAPH
 
 SCENE = scene({"red": "red block 0.22 0.12", "blue": "blue block 0.24 -0.12"})
-NODES = [node for node in SO101_GRAPH if not node.optional]
 
 
 @pytest.fixture
 def arm():
-    with closing(Arm(SCENE.objects, FOLDED, calibrated=False)) as arm:
+    with closing(Arm(SCENE.objects, FOLDED, calibrated=False, timed=True)) as arm:
         arm.corrupt_every = 50
         yield arm
 
@@ -73,15 +73,19 @@ def held(arm):
         return arm.simulator.truth().held
 
 
-def start(graph, arm, tmp_path):
-    """A busy machine leaves longer gaps than a camera or a servo does."""
-    file = arm.lerobot_file(tmp_path / "arm.json")
-    return graph(
-        *NODES,
-        so101={"port": arm.port, "calibration": file, "patience": 2.0, "silence": 10.0},
-        executor={"speed": 1.0, "silence": 10.0},
-        perception={"silence": 10.0, "camera_timeout": 30.0},
+@contextmanager
+def started(step, arm, tmp_path, *arguments):
+    """`tutee so101 STEP`. A busy machine leaves longer gaps than a camera or a servo does."""
+    (parameters := tmp_path / "parameters.yaml").write_text(
+        "/**: {ros__parameters: {silence: 10.0, camera_timeout: 30.0, patience: 2.0}}"
     )
+    command = [TUTEE, "so101", step, "--port", arm.port, "--params", parameters, *arguments]
+    command += ["--calibration", arm.lerobot_file(tmp_path / "arm.json")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, text=True, bufsize=1) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 def once_turning(arm):
@@ -90,28 +94,47 @@ def once_turning(arm):
 
 
 def test_it_picks_through_its_driver_and_names_a_servo_that_goes_silent(graph, arm, tmp_path):
-    user, descriptions, frames = start(graph, arm, tmp_path), [], set()
+    user, descriptions, frames = graph(namespace="/"), [], set()
     user.node.create_subscription(String, "robot_description", descriptions.append, LATEST)
     user.node.create_subscription(
         TFMessage, "tf", lambda tf: frames.update(link.child_frame_id for link in tf.transforms), 1
     )
-    with filming(user.node, arm):
+    arguments = "--speed", "1", "--home", tmp_path
+    with filming(user.node, arm), started("run", arm, tmp_path, *arguments) as terminal:
         user.reply()
         eventually(lambda: descriptions and "gripper_link" in frames)
-        assert "may I move?" in say(user, "pick up the red block").text
+        print("pick up the red block", file=terminal.stdin)
+        assert "may I move?" in user.reply().text
         assert "I am holding the red block" in say(user, "yes").text
         assert held(arm) == "red"
 
         user.link.tell("put it on the blue block")
         once_turning(arm)
         arm.servos[2].silent = True
-        reply, goals = user.reply(), [servo.get(42) for servo in arm.servos]
+        reply, goals = user.reply(), arm.goals
         assert reply.status == "failed"
         assert "servo 3 (elbow_flex) does not answer" in reply.text
         asked = arm.sent
         eventually(lambda: arm.sent > asked + 4)
-        assert [servo.get(42) for servo in arm.servos] == goals
+        assert arm.goals == goals
         assert held(arm) == "red"
+
+        terminal.stdin.close()
+        assert terminal.wait(PATIENCE) == 0
+        assert all(servo.memory[40] for servo in arm.servos)
+
+
+@pytest.mark.slow_robot
+def test_its_drivers_alone_report_an_arm_that_is_moved_by_hand(graph, arm, tmp_path):
+    node, states = graph(namespace="/").node, []
+    node.create_subscription(JointState, "joint_states", states.append, 1)
+    arm.put(FOLDED)
+    with started("drivers", arm, tmp_path, "--limp") as terminal:
+        eventually(lambda: states)
+        arm.put(pose := (*SO101.home, 0.5))
+        eventually(lambda: list(states[-1].position) == pytest.approx(pose, abs=0.004))
+        assert terminal.poll() is None
+    assert not any(servo.memory[40] for servo in arm.servos)
 
 
 @pytest.mark.slow_robot

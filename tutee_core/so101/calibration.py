@@ -20,6 +20,8 @@ TRAVEL = dict(zip(SERVOS, (220, 200, 194, 190, 320, 110), strict=True))
 """Degrees from stop to stop, by the URDF."""
 SHORT, LONG = 20, 50
 """Degrees by which a recorded range may differ from that. Its middle is the joint's zero."""
+BEYOND = 0.15
+"""Radians by which a joint may stand outside its range."""
 MULTI_TURN = 0x10
 """The bit of `PHASE` with which a servo counts past a turn."""
 _Tick = Annotated[int, Field(ge=0, lt=TURN)]
@@ -121,12 +123,34 @@ def relax(bus: Bus) -> None:
         bus.write(servo, Register.POWERED, 0)
 
 
+def require_limp(bus: Bus) -> None:
+    """For what nobody watches, and so must not drop the arm."""
+    if any(bus.read(servo, Register.POWERED) for servo in IDS):
+        raise InputError("the arm is holding, and would fall; first run tutee so101 relax")
+
+
 def store(bus: Bus, calibration: Calibration) -> None:
     """It lets the arm go, as a powered servo would jump by the change of its offset."""
     relax(bus)
     for servo, span in calibration.spans.items():
         values = {Register.LOWEST: span.range_min, Register.HIGHEST: span.range_max}
         bus.store(servo, {Register.OFFSET: span.homing_offset, **values})
+
+
+def require_fit(bus: Bus, calibration: Calibration) -> None:
+    """Another arm's calibration nearly always puts some joint past its stops."""
+    for servo, now in stored(bus).items():
+        span, slack = calibration.spans[servo], BEYOND / TICK
+        reading = (_encoder(bus, now) - span.homing_offset) % TURN
+        if not span.range_min - slack <= reading <= span.range_max + slack:
+            raise InputError(
+                f"{named(servo)} stands outside its calibrated range, so the calibration is"
+                " not this arm's; run tutee so101 calibrate"
+            )
+
+
+def _encoder(bus: Bus, held: Span) -> int:
+    return (bus.read(held.id, Register.POSITION) + held.homing_offset) % TURN
 
 
 def in_use(bus: Bus, file: str) -> Calibration:
@@ -137,6 +161,8 @@ def in_use(bus: Bus, file: str) -> Calibration:
             raise InputError(
                 "the arm is not calibrated; run tutee so101 calibrate, or give LeRobot's file"
             )
+        require_fit(bus, wanted)
+        require_limp(bus)
         store(bus, wanted)
         return wanted
     for servo, span in wanted.spans.items() if wanted else ():
@@ -145,7 +171,8 @@ def in_use(bus: Bus, file: str) -> Calibration:
                 f"{named(servo)} holds another calibration than {file}. If that file is for this"
                 f" arm, run: tutee so101 calibrate --from {file}"
             )
-    return from_spans(spans)
+    require_fit(bus, calibration := from_spans(spans))
+    return calibration
 
 
 class Recording:
@@ -154,13 +181,15 @@ class Recording:
     def __init__(self, bus: Bus) -> None:
         self._bus, self._before = bus, stored(bus)
         # The register has 11 bits and a sign, which is one short for the encoder's last tick.
-        self._offsets = {servo: min(self._encoder(servo) - MIDDLE, MIDDLE) for servo in IDS}
+        self._offsets = {
+            servo: min(_encoder(bus, held) - MIDDLE, MIDDLE) for servo, held in self._before.items()
+        }
         self._seen = dict.fromkeys(IDS, (MIDDLE, MIDDLE))
         self._seen[SERVOS.index("wrist_roll") + 1] = 0, TURN - 1  # Its zero is the middle pose.
 
     def sample(self) -> None:
         for servo, (low, high) in self._seen.items():
-            reading = (self._encoder(servo) - self._offsets[servo]) % TURN
+            reading = (_encoder(self._bus, self._before[servo]) - self._offsets[servo]) % TURN
             self._seen[servo] = min(low, reading), max(high, reading)
 
     @property
@@ -169,6 +198,3 @@ class Recording:
             servo: Span(id=servo, homing_offset=self._offsets[servo], range_min=low, range_max=high)
             for servo, (low, high) in self._seen.items()
         }
-
-    def _encoder(self, servo: int) -> int:
-        return (self._bus.read(servo, Register.POSITION) + self._before[servo].homing_offset) % TURN

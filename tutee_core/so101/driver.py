@@ -16,14 +16,14 @@ from tutee_core.robots.profile import Profile
 from tutee_core.settings import So101Settings
 from tutee_core.so101 import calibration
 from tutee_core.so101.bus import IDS, SERVOS, Bus, BusError, Reading, Register, named, silent
-from tutee_core.so101.calibration import TICK
+from tutee_core.so101.calibration import BEYOND, TICK
 
 PERIOD = 0.02
 GRIPPER = IDS[-1]
 TOP_SPEED = 2.5
 """Radians a second. The servos are held to it too."""
-ARRIVED, ASTRAY, BEYOND = 0.01, 0.25, 0.15
-"""Radians: from a goal, from the path, and outside the calibrated range."""
+ARRIVED, ASTRAY = 0.01, 0.25
+"""Radians from a goal, and from the path."""
 LEAD = 0.04
 """Seconds by which a servo is taken to trail its goal."""
 TRIM_RATE, MAX_TRIM, TRIM_TIME, SLOW = 5.0, 0.08, 1.5, 0.2
@@ -35,6 +35,11 @@ _log = logging.getLogger(__name__)
 _TUNING = {Register.MODE: 0, Register.P: 16, Register.I: 0, Register.D: 32}
 _GRIPPER_LIMITS = {Register.MAX_TORQUE: 500, Register.MAX_CURRENT: 250}
 """Both as LeRobot sets them."""
+
+
+def _missing(readings: dict[int, Reading]) -> str:
+    missing = [servo for servo in IDS if servo not in readings]
+    return silent(missing) if missing else ""
 
 
 class _BoundedArm(ArmServo):
@@ -67,7 +72,10 @@ class Driver:
             raise InputError(f"this driver is for an SO-101, whose joints are {', '.join(SERVOS)}")
         self.profile, self._settings, self._bus = profile, settings, bus
         bus.require_arm()
+        if settings.limp:
+            calibration.require_limp(bus)
         calibrated = calibration.in_use(bus, settings.calibration)
+        self._spans, self._interrupted = calibration.stored(bus), False
         self._zeros = calibrated.zeros(profile.gripper.closed) - np.r_[settings.offsets, 0] / TICK
         self._ranges = np.array([(s.range_min, s.range_max) for s in calibrated.spans.values()]).T
         self._torques = dict.fromkeys(IDS, round(1000 * settings.torque))
@@ -80,16 +88,15 @@ class Driver:
         self._executor_heard = math.inf
         self._configure()
         readings = self._measure()
-        self._require_in_range(readings)
+        if missing := _missing(readings):
+            raise BusError(missing)
         self.arm: ArmServo = _BoundedArm(
             self.positions[:-1].copy(), *self._angles(self._ranges)[:, :-1]
         )
         self.gripper = GripperServo(self._half_gap)
         self._trim, self._idle = np.zeros(len(IDS) - 1), TRIM_TIME
         self._trim_before = self._trim.copy()
-        if settings.limp:
-            calibration.relax(bus)
-        else:
+        if not settings.limp:
             for servo, reading in readings.items():
                 self._engage(servo, reading)
 
@@ -122,6 +129,7 @@ class Driver:
                 self._drive(period)
         except BusError as error:
             self.problem, self.heard = str(error), []
+        self._interrupted |= len(self.heard) < len(IDS)
         if self.problem:  # The servos keep their last goals, which are a step ahead at most.
             self.arm.abort(self.problem)
             self.gripper.abort(self.problem)
@@ -140,18 +148,6 @@ class Driver:
         # Over this share a servo trips, and would drop what it holds.
         overload = {Register.OVERLOAD: self._grip_torque // 10 + 10}
         self._bus.store(GRIPPER, _GRIPPER_LIMITS | overload)
-
-    def _require_in_range(self, readings: dict[int, Reading]) -> None:
-        if missing := [servo for servo in IDS if servo not in readings]:
-            raise BusError(silent(missing))
-        low, high = self._angles(self._ranges)
-        for index in np.flatnonzero(
-            np.maximum(low - self.positions, self.positions - high) > BEYOND
-        ):
-            raise InputError(
-                f"{named(IDS[index])} stands outside its calibrated range, so the calibration is"
-                " not this arm's; run tutee so101 calibrate"
-            )
 
     def _measure(self) -> dict[int, Reading]:
         readings = self._bus.readings()
@@ -178,8 +174,12 @@ class Driver:
         self._bus.write(servo, Register.POWERED, 1)
 
     def _trouble(self, readings: dict[int, Reading]) -> str:
-        if missing := [servo for servo in IDS if servo not in readings]:
-            return silent(missing)
+        if missing := _missing(readings):
+            return missing
+        # Two arms that are plugged in again may swap their ports.
+        if self._interrupted and calibration.stored(self._bus) != self._spans:
+            return f"the arm on {self._bus.port} is not the one that I started with"
+        self._interrupted = False
         if self._settings.limp:
             return "the arm's driver was started limp"
         for servo, reading in readings.items():

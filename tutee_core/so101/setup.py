@@ -31,6 +31,9 @@ def give_ids(bus: Bus, joint: str | None) -> None:
 
 def calibrate(bus: Bus, source: Path | None, output: Path | None) -> None:
     result = calibration.load(source) if source else None
+    if result:
+        bus.require_arm()
+        calibration.require_fit(bus, result)
     relax(bus)
     result = result or calibration.from_spans(_record(bus).spans)
     calibration.store(bus, result)
