@@ -26,6 +26,7 @@
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>
@@ -34,8 +35,8 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- moveit_msgs is left out, so that MoveIt stays optional. It comes with any move_group, and
-       compat/ stands in for it otherwise. -->
+  <!-- moveit_msgs and nav2_msgs are left out, so that MoveIt and Nav2 stay optional. Each comes
+       with its servers, and compat/ stands in for it otherwise. -->
 
   <!-- The Python libraries are newer than any distribution's, so `make deps` puts them in a
        virtual environment. pyproject.toml lists them. -->

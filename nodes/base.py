@@ -23,6 +23,7 @@ from tutee import msg
 from tutee_core.clock import Halts, PollingClock
 from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Cancelled, Code, Event, Outcome, Report, Status
+from tutee_core.mobile.defaults import for_the_robot
 from tutee_core.settings import Settings
 from tutee_nodes.convert import to_ros
 
@@ -55,7 +56,8 @@ class TuteeNode(Node):
             if not self.has_parameter(name):
                 self.declare_parameter(name, field.default, descriptor)
         try:
-            return kind(**{name: self.get_parameter(name).value for name in kind.model_fields})
+            given = {name: self.get_parameter(name).value for name in kind.model_fields}
+            return for_the_robot(kind(**given))
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"parameter {first['loc'][0]}: {first['msg'].lower()}") from None

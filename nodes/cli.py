@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _STARTED = time.monotonic()
 BENCHMARKS = {
     "tabletop": "tutee_core.bench.tabletop",
+    "fetch": "tutee_core.bench.fetch",
     "latency": "tutee_nodes.runner.latency",
     "stop": "tutee_nodes.runner.stopping",
     "crashes": "tutee_nodes.runner.crashes",
@@ -53,7 +54,7 @@ BENCHMARKS = {
 }
 _OWN_FLAGS = {"goals": "alfworld", "demos": "skills", "agent": "skills", "hard": "tabletop"}
 _SHARED_DOMAIN = 29
-ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3, so101) or a profile's file"
+ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3, so101, mobile) or a profile's file"
 
 
 def _positive(text: str) -> int:
@@ -213,15 +214,20 @@ def _shared_domain(options: argparse.Namespace) -> SharedDomain | None:
 def _check_table(world: str, simulator: dict[str, object]) -> None:
     from tutee_core.robots.description import simulated_urdf
     from tutee_core.robots.profile import load_profile
+    from tutee_core.worlds.rooms.scene import load_rooms
     from tutee_core.worlds.scene import load_scene
     from tutee_core.worlds.videos import check_video_path
 
-    simulated_urdf(load_profile(str(simulator.get("robot", "panda"))))
-    load_scene(str(simulator.get("scene", "")))
+    simulated_urdf(profile := load_profile(str(simulator.get("robot", "panda"))))
+    scene = str(simulator.get("scene", ""))
+    if profile.base:
+        load_rooms(scene, profile.base.radius)
+    else:
+        load_scene(scene)
     if simulator.get("record"):
         check_video_path(str(simulator["record"]))
     if world == "gazebo":
-        _prepare_gazebo(str(simulator.get("sdf", "")), str(simulator.get("scene", "")))
+        _prepare_gazebo(str(simulator.get("sdf", "")), "" if profile.base else scene)
 
 
 def _check_house(world: str, scene: str, domain: str | None) -> None:

@@ -18,6 +18,7 @@ from tutee_core.messages import (
     Sighting,
     Words,
 )
+from tutee_core.mobile.decision import MobileDecision
 from tutee_core.planning.decider import Decider
 from tutee_core.planning.decision import Decision
 from tutee_core.planning.tasks import PerformGoal
@@ -43,10 +44,11 @@ class DecisionNode(TuteeNode):
         self._executes = Action(self, action.Execute, "execute")
         links = self._look, self._execute, lambda belief: beliefs.publish(to_ros(belief))
         self._memory = MemoryClient(self)
+        profile = load_profile(settings.robot)
         self._decision: Decider = (
-            HouseDecision(settings, self._memory, *links)
+            (MobileDecision if profile.base else HouseDecision)(settings, self._memory, *links)
             if settings.domain
-            else Decision(load_profile(settings.robot), settings, self._memory, *links)
+            else Decision(profile, settings, self._memory, *links)
         )
         self.obey(self._decision.halts)
         self.beat()

@@ -5,8 +5,10 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING
 
+from nav_msgs.msg import OccupancyGrid
+
 from tutee import action, msg, srv
-from tutee_core.control.executor import Executor
+from tutee_core.control.executor import ArmGuard, Executor
 from tutee_core.control.guard import Guard
 from tutee_core.errors import InputError
 from tutee_core.house.world import WorldExecutor
@@ -19,6 +21,7 @@ from tutee_core.messages import (
     Outcome,
     Report,
 )
+from tutee_core.mobile.executor import MobileExecutor
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.robots.profile import Pendant, load_profile
 from tutee_core.settings import ExecutorSettings
@@ -27,8 +30,9 @@ from tutee_nodes.clients import MemoryClient, Observer, Service
 from tutee_nodes.controllers import RosControllers
 from tutee_nodes.convert import from_ros, to_ros
 from tutee_nodes.interlock import InterlockWiring
-from tutee_nodes.sensors import await_kinematics, follow_joints
+from tutee_nodes.sensors import await_kinematics, follow_joints, follow_tf
 from tutee_nodes.uplink import watch_link
+from tutee_nodes.wheels import FLOOR, RosWheels, floor_from_ros, follow_base
 
 if TYPE_CHECKING:
     from tutee_nodes.moveit import MoveItRouter
@@ -42,9 +46,9 @@ class ExecutorNode(TuteeNode):
         settings = self.settings(ExecutorSettings)
         self._controllers: RosControllers | None = None
         self._moveit: MoveItRouter | None = None
-        self._core = (
-            self._before_a_world(settings) if settings.domain else self._before_an_arm(settings)
-        )
+        self._wheels: RosWheels | None = None
+        has_a_body = not settings.domain or load_profile(settings.robot).base
+        self._core = (self._before_an_arm if has_a_body else self._before_a_world)(settings)
         self.obey(self._core.halts)
         self._core.interlock.require(watch_link(self, settings.link_timeout).check)
         self.create_subscription(
@@ -73,15 +77,19 @@ class ExecutorNode(TuteeNode):
         self._controllers = RosControllers(self, profile)
         kinematics, observer = await_kinematics(self, profile), Observer(self)
         self._moveit = moveit_router(self, kinematics) if profile.motion == "moveit" else None
-        core = Executor(
-            kinematics,
-            settings,
-            MemoryClient(self),
-            self._controllers,
-            observer.observe,
-            self.robot_clock,
-            self._moveit,
-        )
+        parts = settings, MemoryClient(self), self._controllers
+        rest = observer.observe, self.robot_clock, self._moveit
+        core: ArmGuard
+        if base := profile.base:
+            self._wheels = RosWheels(self, base)
+            core = mobile = MobileExecutor(kinematics, base, *parts, self._wheels, *rest)
+            follow_base(self, base, mobile.wheels)
+            follow_tf(self, profile, mobile.wheels.frames)
+            self.create_subscription(
+                OccupancyGrid, FLOOR, lambda grid: mobile.map(floor_from_ros(grid)), LATEST
+            )
+        else:
+            core = Executor(kinematics, *parts, *rest)
         InterlockWiring(self, core, profile.pendant)
         follow_joints(self, profile, core.joints)
         self.beat()  # For a driver that can halt the arm when this node has died.
@@ -92,6 +100,8 @@ class ExecutorNode(TuteeNode):
         self._core.halts.halt(time.time_ns())
         if self._controllers and self._controllers.motion:
             self._controllers.motion.done.wait(0.5)
+        if self._wheels:
+            self._wheels.close()
         if self._moveit:
             self._moveit.close()
 

@@ -21,7 +21,7 @@ ARGUMENTS = {
     "params_file": "A ROS parameter file, such as a copy of config/tutee.yaml.",
     "machine": "robot or workstation, to run only that one's share. By default, every node.",
     "peer": "The other machine's address. By default, ROS's own discovery settings apply.",
-    "robot": "A shipped profile (panda, fr3, ur5e, xarm, gen3, so101) or a file.",
+    "robot": "A shipped profile (panda, fr3, ur5e, xarm, gen3, so101, mobile) or a file.",
     "port": "The SO-101's serial port. By default, /dev/ttyACM0.",
     "calibration": "LeRobot's calibration file. By default, what the servos hold.",
     "torque": "The share of their full torque that the arm's servos may use. By default, 0.7.",

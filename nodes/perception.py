@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from functools import partial
 from queue import Empty, SimpleQueue
 
+from nav_msgs.msg import OccupancyGrid
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
 
 from tutee import msg, srv
 from tutee_core.clock import PollingClock
 from tutee_core.messages import LookRequest
+from tutee_core.mobile.perception import MobilePerception
 from tutee_core.perception.annotating import Annotated
 from tutee_core.perception.compression import compressed
 from tutee_core.perception.labels import load_labeller
@@ -28,6 +30,7 @@ from tutee_nodes.convert import from_ros, image_to_ros, time_to_ros, to_ros
 from tutee_nodes.markers import markers_for
 from tutee_nodes.sensors import await_kinematics, follow_camera, follow_joints, follow_tf
 from tutee_nodes.uplink import keep_link
+from tutee_nodes.wheels import FLOOR, floor_to_ros, follow_base
 
 WATCH_PERIOD = 0.5
 
@@ -44,12 +47,24 @@ class PerceptionNode(TuteeNode):
                 self.robot_clock = PollingClock(robots_time.now)
         labeller, split = load_labeller(settings), load_split(settings)
         kinematics = await_kinematics(self, profile)
-        read_views, self._frame = MemoryClient(self).read_views, profile.base_frame
+        memory, self._frame = MemoryClient(self), profile.base_frame
         # Decision may outlive this node, and must not take a new object for one that it knew.
         first_id = 100 * (int(time.time()) % 10**6) if settings.remote else 1
-        self._perception = Perception(
-            kinematics, labeller, self.robot_clock, settings, read_views, split, first_id
-        )
+        parts = kinematics, labeller, self.robot_clock, settings
+        self._perception: Perception
+        if base := profile.base:
+            floors = self.create_publisher(OccupancyGrid, FLOOR, LATEST)
+            self._perception = mobile = MobilePerception(
+                *parts,
+                memory,
+                lambda floor: floors.publish(floor_to_ros(floor)),
+                base,
+                split,
+                first_id,
+            )
+            follow_base(self, base, mobile.wheels)
+        else:
+            self._perception = Perception(*parts, memory.read_views, split, first_id)
         follow_camera(self, profile, self._perception.camera)
         follow_joints(self, profile, self._perception.joints, robots_time.heard)
         follow_tf(self, profile, self._perception.frames)

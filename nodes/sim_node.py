@@ -12,9 +12,11 @@ from tutee_core.messages import EventKind
 from tutee_core.worlds.edits import SimEdit, apply_edit
 from tutee_core.worlds.optics import Pictures
 from tutee_core.worlds.pacing import Pacer, Rate
+from tutee_core.worlds.rooms.edits import edit_rooms
 from tutee_core.worlds.simulation import Simulation
 from tutee_nodes.arm_node import ArmNode
 from tutee_nodes.convert import from_ros
+from tutee_nodes.sim_base import SimBase
 from tutee_nodes.sim_sensors import SimSensors
 
 STATE_RATE, TF_RATE = 50.0, 10.0
@@ -39,6 +41,7 @@ class SimulationNode(ArmNode):
         self._sim = simulator
         self._sensors, self._pacer = SimSensors(self, simulator), Pacer(simulator, fast)
         self.serve_arm(simulator)
+        self._base = SimBase(self, simulator.carriage, self._soon) if simulator.carriage else None
         self.serve(srv.SimEdit, "sim/edit", self._edit)
         self.create_service(srv.SimTruth, "sim/truth", self._truth, callback_group=self.concurrent)
         self.create_subscription(msg.Event, "events", self._on_event, 100)
@@ -49,8 +52,11 @@ class SimulationNode(ArmNode):
             self._run_jobs(self._pacer.spare_time)
             shoot = self.advance()
             ended = self._ended_goals()
-            if shoot or ended or (self._sim.busy and state.due(STATE_RATE)):
+            base = self._base if self._base and (self._base.due or shoot) else None
+            if shoot or ended or base or (self._sim.busy and state.due(STATE_RATE)):
                 self._sensors.publish_state()
+            if base:
+                base.publish()
             self._answer(ended)
             if shoot:
                 self._sensors.publish_pictures(shoot())
@@ -63,7 +69,10 @@ class SimulationNode(ArmNode):
 
     def _edit(self, request: srv.SimEdit.Request, _: srv.SimEdit.Response) -> None:
         def edit() -> None:
-            apply_edit(from_ros(SimEdit, request), self._sim)
+            if carriage := self._sim.carriage:
+                edit_rooms(from_ros(SimEdit, request), self._sim, carriage)
+            else:
+                apply_edit(from_ros(SimEdit, request), self._sim)
             self._sensors.publish_state()  # So that any later look asks for a later frame.
 
         self._soon(edit).result()
@@ -75,6 +84,7 @@ class SimulationNode(ArmNode):
         await self.offload(answer.result)
         truth = answer.result()
         response.names, response.held = list(truth.centres), truth.held
+        response.collisions = truth.collisions
         response.centres = [Point(x=x, y=y, z=z) for x, y, z in truth.centres.values()]
         return response
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
@@ -10,7 +12,7 @@ from tf2_msgs.msg import TFMessage
 
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.worlds.optics import FRAME, HEIGHT, WIDTH, Pictures, optics
-from tutee_core.worlds.simulation import Simulation
+from tutee_core.worlds.simulation import Link, Simulation
 from tutee_nodes.base import LATEST
 from tutee_nodes.convert import image_to_ros, lens_to_ros, time_to_ros, transform_to_ros
 
@@ -24,10 +26,9 @@ class SimSensors:
         topics = filter(None, (profile.camera.color, profile.camera.depth))
         self._cameras = [node.create_publisher(Image, topic, 2) for topic in topics]
         self._info = node.create_publisher(CameraInfo, profile.camera.info, 2)
-        mount = lens.mount
-        fixed = TFMessage(
-            transforms=[transform_to_ros(self._header(mount.frame), FRAME, mount.xyz, mount.xyzw)]
-        )
+        mount, carriage = lens.mount, simulator.carriage
+        mounts = carriage.mounts(profile.base_frame) if carriage else ()
+        fixed = self._transforms([(mount.frame, FRAME, mount.xyz, mount.xyzw), *mounts])
         node.create_publisher(TFMessage, profile.topics.tf_static, LATEST).publish(fixed)
         urdf = String(data=simulated_urdf(profile))
         node.create_publisher(String, profile.urdf_topic or "robot_description", LATEST).publish(
@@ -45,11 +46,8 @@ class SimSensors:
         self._joints.publish(state)
 
     def publish_links(self) -> None:
-        links = [
-            transform_to_ros(self._header(parent), child, xyz, xyzw)
-            for parent, child, xyz, xyzw in self._simulator.links()
-        ]
-        self._tf.publish(TFMessage(transforms=links))
+        base = self._simulator.carriage.links() if self._simulator.carriage else ()
+        self._tf.publish(self._transforms([*base, *self._simulator.links()]))
 
     def publish_pictures(self, pictures: Pictures) -> None:
         """A camera hands over the same object for as long as nothing has moved."""
@@ -61,6 +59,11 @@ class SimSensors:
         for publisher, message in (*offered, (self._info, self._calibration)):
             message.header = header
             publisher.publish(message)
+
+    def _transforms(self, links: Sequence[Link]) -> TFMessage:
+        return TFMessage(
+            transforms=[transform_to_ros(self._header(one[0]), *one[1:]) for one in links]
+        )
 
     def _header(self, frame: str) -> Header:
         return Header(stamp=time_to_ros(self._simulator.time), frame_id=frame)

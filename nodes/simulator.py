@@ -10,12 +10,14 @@ from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.optics import Pictures
 from tutee_core.worlds.pacing import Rate
 from tutee_core.worlds.recorder import Recorder
+from tutee_core.worlds.rooms.scene import load_rooms
+from tutee_core.worlds.rooms.simulator import RoomsSimulator
 from tutee_core.worlds.scene import load_scene
 from tutee_core.worlds.simulator import Simulator
 from tutee_core.worlds.window import Window
 from tutee_nodes.sim_node import SimulationNode
 
-MOVING_CAMERA_RATE = 4.0
+MOVING_CAMERA_RATE, DRIVING_CAMERA_RATE = 4.0, 1.0
 """In hertz of wall time. Software rendering is dear, so the camera slows while the arm moves."""
 
 
@@ -24,8 +26,11 @@ class SimulatorNode(SimulationNode):
         super().__init__("simulator")
         self._settings = settings = self.settings(SimulatorSettings)
         profile = load_profile(settings.robot)
-        simulator = Simulator(
-            profile, load_scene(settings.scene or profile.scene), detailed=bool(settings.record)
+        scene, detailed = settings.scene or profile.scene, bool(settings.record)
+        simulator = (
+            RoomsSimulator(profile, load_rooms(scene, profile.base.radius), detailed)
+            if profile.base
+            else Simulator(profile, load_scene(scene), detailed)
         )
         self._camera, self._shutter = RgbdCamera(simulator), Rate()
         self.cleanup.callback(self._camera.close)
@@ -41,6 +46,7 @@ class SimulatorNode(SimulationNode):
     def advance(self) -> Callable[[], Pictures] | None:
         self._sim.step()
         rate = MOVING_CAMERA_RATE if self._sim.busy else self._settings.camera_rate
+        rate = DRIVING_CAMERA_RATE if self._sim.driving else rate
         return self._camera.render if self._shutter.due(rate) else None
 
     def show(self) -> None:

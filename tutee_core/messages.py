@@ -307,6 +307,8 @@ class NoteKind(StrEnum):
     PROGRESS = "progress"
     TRAIT = "trait"
     SHOWN = "shown"
+    MAP = "map"
+    PLACE = "place"
 
 
 @dataclass(frozen=True)

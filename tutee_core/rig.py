@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tutee_core.clock import Interrupt
-from tutee_core.control.executor import Executor
+from tutee_core.control.executor import ArmGuard, Executor
 from tutee_core.control.robot import Goal
 from tutee_core.control.servos import Command, Progress
 from tutee_core.dialogue.dialogue import Dialogue
@@ -50,7 +50,7 @@ CAREFREE = ExecutorSettings(speed=1, confirm=False)
 
 
 @dataclass
-class _SteppingClock:
+class SteppingClock:
     simulator: Simulator
     step: Callable[[], None]
 
@@ -101,73 +101,17 @@ class SimControllers:
         return _Goal(self.simulator.grip(position, effort))
 
 
-class Rig(Talking):
+class SimulatedRig(Talking):
     """`on_step` lets a test act in the middle of a motion, and `on_look` after each look."""
 
-    executor: Executor
-    decision: Decision
+    perception: Perception
+    executor: ArmGuard
 
-    def __init__(
-        self,
-        scene: Scene,
-        labeller: Labeller,
-        home: str,
-        settings: ExecutorSettings = CAREFREE,
-        router: Router | None = None,
-        model: LanguageModel | None = None,
-        split: Split = segment,
-    ) -> None:
-        profile = load_profile(settings.robot)
-        urdf = simulated_urdf(profile)
+    def __init__(self, simulator: Simulator, memory: Store, parser: Understanding) -> None:
+        super().__init__(parser)
+        self.simulator, self.memory, self._camera = simulator, memory, RgbdCamera(simulator)
         self.on_step: Callable[[], None] = lambda: None
         self.on_look: Callable[[LookRequest], None] = lambda _: None
-        self.simulator = simulator = Simulator(profile, scene)
-        self.controllers, self.memory = SimControllers(simulator), Store(home)
-        self.memory.erase_unnamed_views()
-        self._camera, vocabulary = RgbdCamera(simulator), load_vocabulary()
-        reader = Reader(model, vocabulary, profile) if model else None
-        super().__init__(Understanding(Parser(vocabulary, profile.actions), self.memory, reader))
-        self.perception = Perception(
-            Kinematics(profile, urdf),
-            labeller,
-            _SteppingClock(simulator, self._shoot),
-            PerceptionSettings(),
-            self.memory.read_views,
-            split,
-        )
-        self.executor = Executor(
-            Kinematics(profile, urdf),
-            settings,
-            self.memory,
-            self.controllers,
-            lambda words, interrupt: self.decision.observe(words, interrupt),
-            _SteppingClock(simulator, self.step),
-            router,
-        )
-        self.decision = Decision(
-            profile,
-            DecisionSettings(hazards=settings.hazards, threshold=settings.threshold),
-            self.memory,
-            lambda request, _: self._look(request),
-            self.executor.execute,
-            self.executor.believe,
-        )
-        self.dialogue = Dialogue(
-            DialogueSettings(
-                confirm=settings.confirm, hazards=settings.hazards, threshold=settings.threshold
-            ),
-            profile,
-            self.decision,
-            self.memory,
-            self.executor.interlock.resume,
-            self._emit,
-            self._show,
-            portray=self.perception.portray,
-        )
-        self.perception.camera.set_intrinsics(self._camera.optics.intrinsics)
-        mount = self._camera.optics.mount
-        self.perception.frames.add(mount.frame, FRAME, mount.xyz, mount.xyzw, None)
-        self.dialogue.greet()
 
     def step(self) -> None:
         self.simulator.step()
@@ -179,6 +123,12 @@ class Rig(Talking):
     def close(self) -> None:
         self._camera.close()
         self.memory.close()
+
+    def _start(self) -> None:
+        self.perception.camera.set_intrinsics(self._camera.optics.intrinsics)
+        mount = self._camera.optics.mount
+        self.perception.frames.add(mount.frame, FRAME, mount.xyz, mount.xyzw, None)
+        self.dialogue.greet()
 
     def _look(self, request: LookRequest) -> Sighting:
         sighting = self.perception.look(request)
@@ -202,3 +152,67 @@ class Rig(Talking):
                     pixels,
                 )
             )
+
+
+class Rig(SimulatedRig):
+    """An arm at a table."""
+
+    executor: Executor
+    decision: Decision
+
+    def __init__(
+        self,
+        scene: Scene,
+        labeller: Labeller,
+        home: str,
+        settings: ExecutorSettings = CAREFREE,
+        router: Router | None = None,
+        model: LanguageModel | None = None,
+        split: Split = segment,
+    ) -> None:
+        profile = load_profile(settings.robot)
+        urdf = simulated_urdf(profile)
+        simulator, memory, vocabulary = Simulator(profile, scene), Store(home), load_vocabulary()
+        reader = Reader(model, vocabulary, profile) if model else None
+        parser = Understanding(Parser(vocabulary, profile.actions), memory, reader)
+        super().__init__(simulator, memory, parser)
+        self.controllers = SimControllers(simulator)
+        memory.erase_unnamed_views()
+        self.perception = Perception(
+            Kinematics(profile, urdf),
+            labeller,
+            SteppingClock(simulator, self._shoot),
+            PerceptionSettings(),
+            self.memory.read_views,
+            split,
+        )
+        self.executor = Executor(
+            Kinematics(profile, urdf),
+            settings,
+            self.memory,
+            self.controllers,
+            lambda words, interrupt: self.decision.observe(words, interrupt),
+            SteppingClock(simulator, self.step),
+            router,
+        )
+        self.decision = Decision(
+            profile,
+            DecisionSettings(hazards=settings.hazards, threshold=settings.threshold),
+            self.memory,
+            lambda request, _: self._look(request),
+            self.executor.execute,
+            self.executor.believe,
+        )
+        self.dialogue = Dialogue(
+            DialogueSettings(
+                confirm=settings.confirm, hazards=settings.hazards, threshold=settings.threshold
+            ),
+            profile,
+            self.decision,
+            self.memory,
+            self.executor.interlock.resume,
+            self._emit,
+            self._show,
+            portray=self.perception.portray,
+        )
+        self._start()

@@ -10,6 +10,8 @@ string RULE="rule"              # A rule's title, and its formula.
 string PROGRESS="progress"      # A rule, and what is left of it after the actions so far.
 string TRAIT="trait"            # A thing and a word, and whether someone said that it fits.
 string SHOWN="shown"            # A view's key and a name, and the sense of that Tag.
+string MAP="map"                # A number, and the floor, rooms and furniture that were seen there.
+string PLACE="place"            # The id of a room, a piece of furniture or a spot, and its name.
 
 string kind
 string subject

@@ -86,6 +86,7 @@ class Link:
             "objects": dict(zip(found.names, centres, strict=False)),
             "held": found.held or None,
             **places,
+            **({"collisions": found.collisions} if found.collisions else {}),
         }
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ from tutee_core.robots.profile import shipped
 from tutee_nodes.clients import Action
 
 
-@pytest.mark.parametrize("robot", sorted(shipped().keys() - {"so101"}))  # Its driver is our own.
+@pytest.mark.parametrize("robot", sorted(shipped().keys() - {"so101", "mobile"}))  # Tested apart.
 def test_it_picks_a_block_up_and_puts_it_down(robot):
     with running_cell(robot) as cell:
         picked = cell.do("pick", "o1")

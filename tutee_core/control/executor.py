@@ -18,9 +18,26 @@ from tutee_core.settings import ExecutorSettings
 Observe = Callable[[Words, Interrupt], Belief]
 
 
-class Executor(Guard):
+class ArmGuard(Guard):
     """Feed `joints` from any thread."""
 
+    joints: JointFeed
+    _hands: Manipulation
+
+    def _run(self, goal: ExecuteGoal, report: Report, interrupt: Interrupt) -> Outcome:
+        self._hands.placed_at = ()
+        return super()._run(goal, report, interrupt)
+
+    def _require_ready(self) -> None:
+        self.joints.require_fresh(self._settings.silence)
+        super()._require_ready()
+
+    def _result(self, outcome: Outcome) -> ExecuteResult:
+        hold = self._hands.hold
+        return ExecuteResult(outcome, hold.id if hold else "", self._hands.placed_at)
+
+
+class Executor(ArmGuard):
     def __init__(
         self,
         kinematics: Kinematics,
@@ -41,10 +58,6 @@ class Executor(Guard):
             kinematics, self._robot, router or BuiltinRouter(kinematics), settings.speed
         )
 
-    def _run(self, goal: ExecuteGoal, report: Report, interrupt: Interrupt) -> Outcome:
-        self._hands.placed_at = ()
-        return super()._run(goal, report, interrupt)
-
     def _do(
         self, goal: ExecuteGoal, belief: Belief, interrupt: Interrupt, starting: Callable[[], None]
     ) -> None:
@@ -58,11 +71,3 @@ class Executor(Guard):
             self._robot.call(step.name, fields, primitive.timeout, interrupt)
         else:
             self._hands.run(step, Job(belief, look, interrupt, starting, goal.near))
-
-    def _require_ready(self) -> None:
-        self.joints.require_fresh(self._settings.silence)
-        super()._require_ready()
-
-    def _result(self, outcome: Outcome) -> ExecuteResult:
-        hold = self._hands.hold
-        return ExecuteResult(outcome, hold.id if hold else "", self._hands.placed_at)

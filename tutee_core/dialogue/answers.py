@@ -18,6 +18,7 @@ from tutee_core.language import verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import OWN_IDEA, Belief, Episode, Status
+from tutee_core.mobile.setting import Roaming
 
 _AS_QUESTION = {"find": "where", "look": "see", "inspect": "see", "scan": "see"}
 
@@ -54,6 +55,11 @@ class Answers:
         return [reply("answer", answer=text), *(reply("whereabouts", answer=k) for k in known if k)]
 
     def to_statement(self, statement: Frame) -> list[Reply]:
+        if isinstance(setting := self._setting, Roaming) and (
+            noted := setting.name(statement, self._senses.look())
+        ):
+            self._senses.look()
+            return [reply("noted", fact=noted)]
         if statement.verb == "alias":
             return [self._learn_name(statement.setting, statement.themes[0])]
         named = [theme for theme in statement.themes if theme.noun]

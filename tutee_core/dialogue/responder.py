@@ -48,6 +48,7 @@ from tutee_core.language.verbal import sentence_for
 from tutee_core.llm.client import connect
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Code, Outcome, Report
+from tutee_core.mobile.setting import Roaming
 from tutee_core.robots.profile import Profile
 from tutee_core.rules.book import Book
 from tutee_core.settings import DialogueSettings
@@ -77,7 +78,9 @@ class Responder:
         self._machine, self._voice, self._lift_latch = machine, voice, lift_latch
         self._naming = Naming(vocabulary, memory)
         self._setting: Setting = (
-            House(load_house_domain(settings.domain), vocabulary, memory)
+            (Roaming if profile.base else House)(
+                load_house_domain(settings.domain), vocabulary, memory
+            )
             if settings.domain
             else Table(profile)
         )

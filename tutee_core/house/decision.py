@@ -12,7 +12,7 @@ from tutee_core.house.places import Places
 from tutee_core.house.run import HouseRun
 from tutee_core.house.state import State, load_house_domain
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import Belief, ExecuteResult, Literal, LookRequest, Status, Words
+from tutee_core.messages import Belief, ExecuteResult, Literal, LookRequest, Sighting, Status, Words
 from tutee_core.planning.decider import Decider, Execute, Look, Publish
 from tutee_core.planning.run import Caller, Run
 from tutee_core.rules.moments import UNSEEN
@@ -44,7 +44,7 @@ class HouseDecision(Decider):
 
     def observe(self, words: Words, interrupt: Interrupt = never) -> Belief:
         with self._updating:
-            fresh, self.surprised = self.mind.see(self._look(LookRequest(), interrupt))
+            fresh = self._take_in(self._look(self._request(), interrupt))
             self._announce()
             find, state = self.belief.find, self.state
             placed = ((find(one.args[0]), find(one.args[1])) for one in fresh if one.name == "on")
@@ -61,6 +61,17 @@ class HouseDecision(Decider):
             explained = self.mind.failed(step)
             self._announce()
         return explained
+
+    def _request(self) -> LookRequest:
+        return LookRequest()
+
+    def _take_in(self, sighting: Sighting) -> list[Literal]:
+        """Return the facts that are new."""
+        fresh, self.surprised = self.mind.see(sighting)
+        return fresh
+
+    def _now(self) -> float:
+        return time.time()
 
     def _new_run(self, caller: Caller) -> Run:
         if self._utterance != caller.utterance or caller.utterance == self.halts.now:
@@ -79,7 +90,7 @@ class HouseDecision(Decider):
                 self.mind.did(step)
 
     def _announce(self) -> None:
-        belief = self.mind.belief(self._next_version(), time.time())
+        belief = self.mind.belief(self._next_version(), self._now())
         belief = replace(belief, facts=(*belief.facts, *self._unseen()))
         if belief.facts == self.belief.facts:
             self.state.belief = belief

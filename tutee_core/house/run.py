@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from tutee_core.house.decision import HouseDecision
 
 
+def _is_cut_off(error: RequestError) -> bool:
+    return error.outcome.code == Code.BLOCKED
+
+
 class HouseRun(Run):
     spare_steps, forgives = 60, True
 
@@ -86,9 +90,10 @@ class HouseRun(Run):
                         (fact("in_view", place),), lambda: found() or search.has_seen(place)
                     )
                 except RequestError as error:
-                    if not isinstance(error, ObstacleError | BreachError):
+                    if isinstance(error, ObstacleError | BreachError) or _is_cut_off(error):
+                        barred.append(error)
+                    elif place in self._mind.things or error.outcome.status == Status.STOPPED:
                         raise
-                    barred.append(error)
         finally:
             self._purpose = before
         self._tell(search.things())
@@ -230,7 +235,8 @@ class HouseRun(Run):
         obstacles = [error for error in barred if isinstance(error, ObstacleError)]
         breaches = {e.case.rule: e for e in reversed(barred) if isinstance(e, BreachError)}
         if barred:
-            told = (error.outcome.reason for error in (*breaches.values(), *obstacles))
+            errors = (*breaches.values(), *obstacles, *filter(_is_cut_off, barred))
+            told = (error.outcome.reason for error in errors)
             reason += f" that I can: {' and '.join(dict.fromkeys(told))}"
             reason += self._help(obstacles[0]) if obstacles else ""
         if breaches:

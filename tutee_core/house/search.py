@@ -81,7 +81,7 @@ class Search:
             shut, room = state.has("shut", place), state.room_of(place)
             gain = rooms[room] if room and not shut else odds[place]
             away = 0 if room == state.room else 1 if state.has("adjoining", room) else 2.5
-            return gain / (away + shut + (shut or not room)), odds[place]
+            return gain / (away + shut + (shut or not room) or 0.5), odds[place]
 
         self._tried.add(best := max(odds, key=worth))
         return best

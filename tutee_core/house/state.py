@@ -7,9 +7,9 @@ from functools import cached_property
 
 from tutee_core.errors import InputError
 from tutee_core.knowledge.likeness import EXACT, HEAD, fit
-from tutee_core.messages import Belief, Literal, Thing, fact, opposite
+from tutee_core.messages import Belief, Literal, Thing, fact
 from tutee_core.planning.controller import holds
-from tutee_core.planning.domain import Domain, load_domain
+from tutee_core.planning.domain import WORD, Domain, load_domain
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.tasks import Condition
 from tutee_core.planning.terms import bind, match
@@ -43,10 +43,10 @@ class State:
         return {*self.belief.facts, *self._planner.state(self.belief.facts)}
 
     def has(self, name: str, *args: str) -> bool:
-        return fact(name, *args) in self.facts
+        return name == WORD or fact(name, *args) in self.facts
 
     def holds(self, literal: Literal) -> bool:
-        return opposite(literal) not in self.facts if literal.negated else literal in self.facts
+        return self.has(literal.name, *literal.args) != literal.negated
 
     def all(self, name: str) -> list[Thing]:
         return [thing for thing in self.belief.things if self.has(name, thing.id)]

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
@@ -111,6 +111,14 @@ class Tracker:
             segments = self._once_each(segments)
         for segment in self._admit(segments, hints, before):
             self._earlier[segment.view].dismissed[segment.pixels] = False
+
+    def start_over(self, held: str, rise: float) -> None:
+        """At another table, which is so much higher. Only what is in the hand has come along."""
+        self._away = [track for track in (*self._present, *self._away) if track.id == held]
+        self._present, self._earlier = [], {}
+        for track in self._away:
+            heights = {key: getattr(track.shape, key) + rise for key in ("bottom", "top", "floor")}
+            track.shape = replace(track.shape, **heights)
 
     def tracks(self, held: str) -> list[Track]:
         in_hand = [track for track in (*self._present, *self._away) if track.id == held]

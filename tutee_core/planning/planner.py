@@ -23,6 +23,12 @@ from tutee_core.planning.terms import Naming, fill, variables
 Facts = Collection[Literal]
 
 
+def _words(sorts: Sequence[str], literal: Literal) -> list[Literal]:
+    """Any text is a word, where one is wanted."""
+    typed = zip(sorts, literal.args, strict=False)
+    return [Literal(WORD, (term,)) for sort, term in typed if sort == WORD]
+
+
 class ObstacleError(RequestError):
     """A refusal, with the condition behind it and the first object that its reason names."""
 
@@ -68,7 +74,8 @@ class Planner:
         """Actions after which every literal holds. Refuses, with the reason, if there are none."""
         for literal in goal:
             self.require_known(literal, self.domain.signatures)
-        problem = Problem(self.levels, self.scene(facts), goal, self.watch(interrupt))
+        words = (w for one in goal for w in _words(self.domain.signatures[one.name], one))
+        problem = Problem(self.levels, self.scene((*facts, *words)), goal, self.watch(interrupt))
         if (steps := Strategy(self._effects).plan(problem)) is not None:
             return [literal_of(step) for step in steps]
         if breach := excuse(problem):
@@ -151,8 +158,7 @@ class Planner:
 
     def _take(self, step: Literal, facts: Facts) -> Effect:
         action = self._actions.get(step.name)
-        typed = zip(action.sorts if action else (), step.args, strict=False)
-        scene = self.scene((*facts, *(Literal(sort, (a,)) for sort, a in typed if sort == WORD)))
+        scene = self.scene((*facts, *_words(action.sorts if action else (), step)))
         if (
             action is None
             or len(step.args) != len(action.sorts)

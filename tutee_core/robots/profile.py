@@ -15,6 +15,7 @@ from tutee_core.files import Document, Section, Versioned
 from tutee_core.motion.trajectory import Array
 from tutee_core.paths import config_dir
 from tutee_core.planning.domain import Domain, Name, tabletop
+from tutee_core.robots.base import Base
 from tutee_core.robots.primitives import Primitive
 from tutee_core.robots.usb import Usb, with_full_paths
 
@@ -142,6 +143,7 @@ class Simulation(Section):
 
     urdf: str = ""
     camera: Pose | None = None
+    focal: Annotated[float, Field(ge=200, le=2000)] | None = None
     min_depth: NonNegativeFloat = 0.0
     scene: str = ""
 
@@ -167,6 +169,7 @@ class Profile(Versioned):
     motion: Literal["builtin", "moveit"] = "builtin"
     moveit: MoveIt = MoveIt()
     gripper: Gripper
+    base: Base | None = None
     camera: Camera = Camera()
     topics: Topics = Topics()
     pendant: Pendant = Pendant()

@@ -126,7 +126,14 @@ class History:
         return found
 
     def _notes(self) -> _Notes:
-        kinds = (NoteKind.ALIAS, NoteKind.TOLD, NoteKind.RULE, NoteKind.TRAIT, NoteKind.SHOWN)
+        kinds = (
+            NoteKind.ALIAS,
+            NoteKind.TOLD,
+            NoteKind.RULE,
+            NoteKind.TRAIT,
+            NoteKind.SHOWN,
+            NoteKind.PLACE,
+        )
         return {(k, note.subject): note.value for k in kinds for note in self._memory.read_notes(k)}
 
 

@@ -45,7 +45,7 @@ def parse_edit(line: str) -> SimEdit:
     return SimEdit("", "")  # Each world has its own lines, and says what they are.
 
 
-def apply_edit(edit: SimEdit, simulator: Simulation) -> None:
+def apply_edit(edit: SimEdit, simulator: Simulation, kind: type[SceneObject] = SceneObject) -> None:
     at = edit.x, edit.y
     if edit.value:
         raise refusal(Code.INVALID, USAGE)
@@ -53,12 +53,12 @@ def apply_edit(edit: SimEdit, simulator: Simulation) -> None:
         match edit.operation:
             case "move":
                 simulator.move(
-                    SceneObject.model_validate(simulator.find(edit.name).model_dump() | {"at": at})
+                    kind.model_validate(simulator.find(edit.name).model_dump() | {"at": at})
                 )
             case "remove":
                 simulator.remove(edit.name)
             case "add":
-                simulator.add(SceneObject(name=edit.name, kind=edit.kind, color=edit.color, at=at))
+                simulator.add(kind(name=edit.name, kind=edit.kind, color=edit.color, at=at))
             case _:
                 raise refusal(Code.INVALID, USAGE)
     except ValidationError as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -62,9 +62,13 @@ _WORLD = f"""
 """
 
 
+Source = tuple[str, dict[str, bytes]]
+Builder = Callable[[Profile, Sequence[SceneObject], bool], Source]
+
+
 def build(
     profile: Profile, objects: Sequence[SceneObject], detailed: bool, room: Room | None = None
-) -> tuple[str, dict[str, bytes]]:
+) -> Source:
     """The model's text and its pictures.
 
     Objects become the bodies `object0`, `object1`, ..., so that names in a scene stay text.
@@ -91,11 +95,11 @@ def _text(attributes: Geom) -> dict[str, str]:
     return {key: " ".join(map(str, np.ravel(value))) for key, value in attributes.items()}
 
 
-def _add(parent: Element, tag: str, **attributes: Any) -> Element:
+def add(parent: Element, tag: str, **attributes: Any) -> Element:
     return ElementTree.SubElement(parent, tag, _text(attributes))
 
 
-def _child(element: Element, path: str) -> Element:
+def child(element: Element, path: str) -> Element:
     found = element.find(path)
     assert found is not None, f"no {path} in {element.tag}"
     return found
@@ -128,7 +132,7 @@ def _parts(file: Path) -> tuple[Geom, ...]:
 
 def shapes(element: Element) -> Iterator[Geom]:
     """The geoms for a URDF's `collision` or `visual`."""
-    shape, geom = _child(element, "geometry/*"), placement(element)
+    shape, geom = child(element, "geometry/*"), placement(element)
     if (colour := element.find("material/color")) is not None:
         geom["rgba"] = _numbers(colour, "rgba")
     if shape.tag == "mesh":
@@ -149,11 +153,11 @@ class _Model:
         self._meshes: dict[object, str] = {}
         self.pictures: dict[str, bytes] = {}
         self._seed = 0
-        world = _child(self.root, "worldbody")
+        world = child(self.root, "worldbody")
         for box in profile.obstacles:
             low, high = np.array(box.low), np.array(box.high)
             size = np.maximum((high - low) / 2, 1e-4)
-            _add(
+            add(
                 world,
                 "geom",
                 type="box",
@@ -178,14 +182,14 @@ class _Model:
         overhead = np.subtract((0.5, 0, 0), 2 * np.array(room.light) / math.hypot(*room.light))
         changes["worldbody/light"] |= {"pos": overhead, "specular": room.lamp * tint}
         for path, attributes in changes.items():
-            _child(self.root, path).attrib.update(_text(attributes))
+            child(self.root, path).attrib.update(_text(attributes))
 
     def add_object(self, name: str, item: SceneObject) -> None:
         prop = KINDS[item.kind]
-        body = _add(_child(self.root, "worldbody"), "body", name=name)
-        _add(body, "freejoint")
+        body = add(child(self.root, "worldbody"), "body", name=name)
+        add(body, "freejoint")
         centre, inertia = (0, 0, prop.balance), prop.inertia
-        _add(body, "inertial", mass=prop.mass, pos=centre, diaginertia=(inertia,) * 3)
+        add(body, "inertial", mass=prop.mass, pos=centre, diaginertia=(inertia,) * 3)
         for geom in prop.geoms:
             painted = {"rgba": (*rgb(item.color), 1), **geom}
             if art := painted.pop("art", None):
@@ -196,12 +200,12 @@ class _Model:
     def _material(
         self, art: Packaging | Peel | Wood, color: str, owner: str, shiny: bool = False
     ) -> str:
-        name, file, assets = f"art{len(self.pictures)}", io.BytesIO(), _child(self.root, "asset")
+        name, file, assets = f"art{len(self.pictures)}", io.BytesIO(), child(self.root, "asset")
         paint = tuple(round(255 * channel) for channel in rgb(color))
         art.draw(paint, random.Random(f"{self._seed} {owner}")).save(file, "png", compress_level=1)
         self.pictures[f"{name}.png"] = file.getvalue()
-        _add(assets, "texture", name=name, type="2d", file=f"{name}.png")
-        _add(assets, "material", name=name, texture=name, specular=0.5 if shiny else 0.1)
+        add(assets, "texture", name=name, type="2d", file=f"{name}.png")
+        add(assets, "material", name=name, texture=name, specular=0.5 if shiny else 0.1)
         return name
 
     def _add_geom(self, body: Element, geom: Geom) -> None:
@@ -210,15 +214,15 @@ class _Model:
             key = source.get("file") or id(source["vertex"]), str(source.get("scale"))
             if key not in self._meshes:
                 self._meshes[key] = name = f"mesh{len(self._meshes)}"
-                _add(_child(self.root, "asset"), "mesh", name=name, inertia="shell", **source)
+                add(child(self.root, "asset"), "mesh", name=name, inertia="shell", **source)
             geom |= {"type": "mesh", "mesh": self._meshes[key]}
-        _add(body, "geom", **geom)
+        add(body, "geom", **geom)
 
     def _add_link(
         self, parent: Element, name: str, joint: Element | None, finger: bool = False
     ) -> None:
         link = self._urdf.links[name]
-        body = _add(
+        body = add(
             parent, "body", name=name, gravcomp=1, **({} if joint is None else placement(joint))
         )
         if joint is not None and joint.get("type") != "fixed":
@@ -226,10 +230,10 @@ class _Model:
             self._add_joint(body, joint)
         # Some URDFs give a mere frame a token mass, and no inertia.
         if (mass := _numbers(link.find("inertial/mass"), "value")[0]) > 1e-6:
-            tensor = _child(link, "inertial/inertia").attrib
+            tensor = child(link, "inertial/inertia").attrib
             full = [tensor[key] for key in ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")]
             centre = _numbers(link.find("inertial/origin"), "xyz")
-            _add(body, "inertial", mass=mass, pos=centre, fullinertia=full)
+            add(body, "inertial", mass=mass, pos=centre, fullinertia=full)
         for geom in self._link_geoms(link, finger or name == fixed_jaw(self._profile)):
             self._add_geom(body, geom)
         if name == self._optics.mount.frame:
@@ -239,10 +243,10 @@ class _Model:
                 (*pose[:3, 0], *-pose[:3, 1]),
                 2 * math.atan(HEIGHT / 2 / self._optics.focal),
             )
-            _add(body, "camera", name="rgbd", pos=pose[:3, 3], xyaxes=axes, fovy=math.degrees(fovy))
-        for child in self._urdf.joints.values():
-            if _child(child, "parent").get("link") == name:
-                self._add_link(body, _child(child, "child").attrib["link"], child, finger)
+            add(body, "camera", name="rgbd", pos=pose[:3, 3], xyaxes=axes, fovy=math.degrees(fovy))
+        for joint in self._urdf.joints.values():
+            if child(joint, "parent").get("link") == name:
+                self._add_link(body, child(joint, "child").attrib["link"], joint, finger)
 
     def _link_geoms(self, link: Element, finger: bool) -> Iterator[Geom]:
         # The arm collides with objects and the table, but not with itself.
@@ -259,22 +263,22 @@ class _Model:
     def _add_joint(self, body: Element, joint: Element) -> None:
         name, limit, driver = (
             joint.attrib["name"],
-            _child(joint, "limit").attrib,
+            child(joint, "limit").attrib,
             self._profile.gripper.joint,
         )
         kind = "hinge" if joint.get("type") == "revolute" else "slide"
         span, axis = (limit["lower"], limit["upper"]), _numbers(joint.find("axis"), "xyz", "1 0 0")
         # A finger on a hinge is made to feel like one on a slide.
         gearing = lever(self._profile) ** 2 if name in self._urdf.fingers else 1
-        _add(body, "joint", name=name, type=kind, axis=axis, range=span, armature=0.3 * gearing)
+        add(body, "joint", name=name, type=kind, axis=axis, range=span, armature=0.3 * gearing)
         if name in self._urdf.fingers and name != driver:
             factor, offset = self._urdf.fingers[name]
             coupling = {"joint1": name, "joint2": driver, "polycoef": (offset, factor, 0, 0, 0)}
             firm = {"solref": (0.005, 1), "solimp": (0.99, 0.999, 0.001)}
-            _add(_child(self.root, "equality"), "joint", **coupling, **firm)
+            add(child(self.root, "equality"), "joint", **coupling, **firm)
             return
         effort = FINGER_FORCE if name == driver else float(limit["effort"])
         stiffness = gearing * effort / (FINGER_GIVE if name == driver else SERVO_GIVE)
         damping = stiffness * SERVO_LAG / (2 if name == driver else 1)
         servo = {"kp": stiffness, "kv": damping, "forcerange": (-effort, effort)}
-        _add(_child(self.root, "actuator"), "position", name=name, joint=name, **servo)
+        add(child(self.root, "actuator"), "position", name=name, joint=name, **servo)

@@ -48,5 +48,5 @@ def optics(profile: Profile) -> Optics:
     simulation = profile.simulation
     nearest = simulation.min_depth if simulation else 0.0
     if simulation and simulation.camera:
-        return Optics(simulation.camera, WIDE, nearest)
+        return Optics(simulation.camera, simulation.focal or WIDE, nearest)
     return Optics(Pose(frame=profile.base_frame, **ACROSS_THE_TABLE), NARROW, nearest)

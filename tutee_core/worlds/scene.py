@@ -67,10 +67,13 @@ def _on_table(at: tuple[float, float]) -> tuple[float, float]:
     return at
 
 
+Colour = Annotated[str, AfterValidator(_color)]
+
+
 class SceneObject(Section):
     name: Annotated[str, Field(min_length=1)]
     kind: Annotated[str, AfterValidator(_kind)]
-    color: Annotated[str, AfterValidator(_color)]
+    color: Colour
     at: Annotated[tuple[float, float], AfterValidator(_on_table)]
     yaw: float = 0.0
     """Degrees about the vertical."""
@@ -89,7 +92,7 @@ class Room(Section):
     lamp: Annotated[float, Field(ge=0, le=1)] = 0.4
     ambient: Annotated[float, Field(ge=0, le=1)] = 0.4
     tint: Vector = (1, 1, 1)
-    table: Annotated[str, AfterValidator(_color)] = "#ccb899"
+    table: Colour = "#ccb899"
     tilt: tuple[_Slope, _Slope] = (0, 0)
     """Of the table, in degrees about x and y."""
     noise: bool = True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from tutee_core.messages import Code
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.description import Link
 from tutee_core.robots.profile import Profile
+from tutee_core.worlds.rooms.carriage import Carriage
 from tutee_core.worlds.scene import MAX_OBJECTS, SceneObject
 
 PERIOD = 0.01
@@ -26,12 +27,16 @@ class Truth:
 
     centres: dict[str, tuple[float, ...]]
     held: str
+    collisions: int = 0
+    """Of a robot on a base, with walls, furniture or the person."""
 
 
 class Simulation(ABC):
     """Time passes only in `step` and in edits. Not thread-safe."""
 
     joint_names: list[str]
+    carriage: Carriage | None = None
+    """The base, if the arm is on one."""
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
@@ -77,7 +82,16 @@ class Simulation(ABC):
     @property
     def busy(self) -> bool:
         """Whether a controller is working on a goal."""
-        return self.arm.active or self.gripper.active
+        return self.arm.active or self.gripper.active or self.driving
+
+    @property
+    def driving(self) -> bool:
+        return bool(self.carriage and self.carriage.moving)
+
+    def refurnish(self, carried: Sequence[SceneObject]) -> None:
+        """The carriage's scene has changed, and these objects have gone along with it."""
+        for item in carried:
+            self.move(item)
 
     def grip(self, position: float, effort: float) -> Command:
         """Command the gripper's joint. An effort of zero means the profile's."""
@@ -92,6 +106,10 @@ class Simulation(ABC):
                 return item
         names = (item.name for item in self.objects)
         raise refusal(Code.NOT_FOUND, f"the scene has no object '{name}'; {suggest(name, names)}")
+
+    def _ground(self, item: SceneObject) -> float:
+        """The height of the table or the furniture under it."""
+        return self.carriage.scene.height_at(item.at) if self.carriage else 0.0
 
     def _require_room(self, item: SceneObject) -> None:
         if any(other.name == item.name for other in self.objects):

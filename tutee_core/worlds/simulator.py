@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,11 @@ class Simulator(Simulation):
         self._settle()
 
     @property
+    def builder(self) -> mjcf.Builder:
+        """What writes its model. It can be sent to another process."""
+        return partial(mjcf.build, room=self.room)
+
+    @property
     def time(self) -> float:
         return float(self.data.time)
 
@@ -58,7 +64,8 @@ class Simulator(Simulation):
 
     def links(self) -> Iterator[Link]:
         base, inverse = self.model.body(self.profile.base_frame).id, np.empty(4)
-        for body in np.flatnonzero(self.model.body_rootid == base)[1:]:
+        tree = np.flatnonzero(self.model.body_rootid == self.model.body_rootid[base])
+        for body in tree[tree > base]:
             child, parent = self.data.body(body), self.data.body(self.model.body_parentid[body])
             if child.name == TOOL:
                 continue
@@ -117,7 +124,7 @@ class Simulator(Simulation):
 
     def _build(self, objects: list[SceneObject]) -> None:
         """Compile a model with these objects, and carry the present state over to it."""
-        source = mjcf.build(self.profile, objects, self._detailed, self.room)
+        source = self.builder(self.profile, objects, self._detailed)
         model = mujoco.MjModel.from_xml_string(*source)
         data = mujoco.MjData(model)
         self._robot_size = size = model.njnt - len(objects)
@@ -136,7 +143,7 @@ class Simulator(Simulation):
         joint, body = self._joint(index), self.model.body(f"object{index}").id
         half_turn = math.radians(item.yaw) / 2
         joint.qvel[:] = 0
-        for height in np.arange(0.0002, 1.0, 0.002):
+        for height in np.arange(0.0002, 1.0, 0.002) + self._ground(item):
             joint.qpos[:] = (*item.at, height, math.cos(half_turn), 0, 0, math.sin(half_turn))
             mujoco.mj_fwdPosition(self.model, self.data)
             contact = self.data.contact

@@ -25,6 +25,7 @@ class Window:
 
     def __init__(self, simulator: Simulator) -> None:
         self._simulator, self._rate, self._open = simulator, Rate(), True
+        self._model, self._builds = simulator.model, 0
         command = [sys.executable, "-m", __name__]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
@@ -45,11 +46,10 @@ class Window:
             return
         with suppress(BrokenPipeError):
             simulator = self._simulator
-            self._frames.write(
-                pickle.dumps(
-                    (simulator.profile.model_dump(), simulator.objects, simulator.data.qpos)
-                )
-            )
+            self._builds += simulator.model is not self._model
+            self._model, profile = simulator.model, simulator.profile.model_dump()
+            model = self._builds, simulator.builder, profile, simulator.objects
+            self._frames.write(pickle.dumps((*model, simulator.data.qpos)))
 
     def close(self) -> None:
         self._process.kill()
@@ -64,11 +64,11 @@ def _show() -> None:
     viewer: Any = None
     while viewer is None or viewer.is_running():
         os.write(asks, b"?")
-        profile, objects, positions = pickle.load(sys.stdin.buffer)
-        if objects != shown:
-            source = mjcf.build(Profile.model_validate(profile), objects, detailed=True)
+        number, build, profile, objects, positions = pickle.load(sys.stdin.buffer)
+        if number != shown:
+            source = build(Profile.model_validate(profile), objects, True)
             model = mujoco.MjModel.from_xml_string(*source)
-            data, shown = mujoco.MjData(model), objects
+            data, shown = mujoco.MjData(model), number
             if viewer:
                 viewer.close()
             viewer = mujoco.viewer.launch_passive(

@@ -148,6 +148,10 @@ class _Bridge:
             joint.enable_position_check(ecm, True)
             joint.enable_velocity_check(ecm, True)
             joint.reset_position(ecm, [position])
+        self._wheels = [self._sim.Joint(robot.joint_by_name(ecm, n)) for n in self._setup["wheels"]]
+        for joint in self._wheels:
+            joint.enable_position_check(ecm, True)
+            joint.enable_velocity_check(ecm, True)
         self._frames = [self._sim.Link(robot.link_by_name(ecm, n)) for n in self._setup["frames"]]
 
     def _model(self, ecm: Any, name: str) -> Any:
@@ -166,6 +170,7 @@ class _Bridge:
             "time": self._time,
             "positions": [joint.position(ecm)[0] for joint in self._joints],
             "velocities": [joint.velocity(ecm)[0] for joint in self._joints],
+            "wheels": [(joint.position(ecm)[0], joint.velocity(ecm)[0]) for joint in self._wheels],
             "frames": [_numbers(link.world_pose(ecm)) for link in self._frames],
             "models": {n: _numbers(link.world_inertial_pose(ecm)) for n, link in self._loose(ecm)},
             "pictures": self._camera.collect(self._time, patience) if patience else None,
@@ -194,6 +199,8 @@ class _Bridge:
         for (factor, offset), joint in zip(self._setup["mimics"], joints, strict=True):
             error = factor * position + offset - joint.position(ecm)[0]
             joint.set_velocity(ecm, [_GAIN * error / step])
+        for speed, joint in zip(order.get("wheels", ()), self._wheels, strict=True):
+            joint.set_velocity(ecm, [speed])
         for name, drag in order["rolling"].items():
             link = self._sim.Link(self._model(ecm, name).canonical_link(ecm))
             link.enable_velocity_checks(ecm, True)

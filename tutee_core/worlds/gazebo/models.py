@@ -38,7 +38,7 @@ def save(model: Element, file: Path) -> Path:
 def object_model(name: str, item: SceneObject, folder: Path) -> Element:
     prop, model = KINDS[item.kind], Element("model", name=name)
     link = add(model, "link", name="body")
-    _add_inertial(link, prop.mass, (0, 0, prop.balance), (prop.inertia,) * 3 + (0,) * 3)
+    add_inertial(link, prop.mass, (0, 0, prop.balance), (prop.inertia,) * 3 + (0,) * 3)
     first, *others = (geom for geom in prop.geoms if geom.get("contype") != 0)
     for geom in (first, *map(off_the_table, others)):
         add_collision(link, geom, folder)
@@ -48,7 +48,7 @@ def object_model(name: str, item: SceneObject, folder: Path) -> Element:
     return model
 
 
-def _add_inertial(
+def add_inertial(
     link: Element, mass: float, centre: Sequence[float], tensor: Sequence[object]
 ) -> None:
     add(link, "inertial/mass", mass)
@@ -68,6 +68,9 @@ def _axis(joint: Element) -> Array:
 
 class RobotModel:
     """The URDF from the base frame down."""
+
+    wheels: tuple[str, ...] = ()
+    """The joints that move a base under the arm."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile, self._urdf = profile, Description(profile, simulated_urdf(profile))
@@ -119,9 +122,9 @@ class RobotModel:
         if (mass := float(_attribute(source, "inertial/mass", "value", "0"))) > 0:
             centre = _attribute(source, "inertial/origin", "xyz", "0 0 0").split()
             tensor = [_attribute(source, "inertial/inertia", key) for key in _TENSOR]
-            _add_inertial(link, mass, list(map(float, centre)), tensor)
+            add_inertial(link, mass, list(map(float, centre)), tensor)
         else:  # A mere frame, which SDF would otherwise give a kilogram.
-            _add_inertial(link, 1e-3, (0, 0, 0), (1e-8,) * 3 + (0,) * 3)
+            add_inertial(link, 1e-3, (0, 0, 0), (1e-8,) * 3 + (0,) * 3)
         collisions = source.findall("collision")
         # The base cannot move, and its contact with the table would be worked out at every step.
         for collision in collisions if name != self._profile.base_frame else ():

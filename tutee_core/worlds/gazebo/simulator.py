@@ -44,9 +44,10 @@ class GazeboSimulator(Simulation):
         world: World,
         objects: tuple[SceneObject, ...],
         window: bool = False,
+        robot: models.RobotModel | None = None,
     ) -> None:
         super().__init__(profile)
-        self._world, self._robot = world, models.RobotModel(profile)
+        self._world, self._robot = world, robot or models.RobotModel(profile)
         self.joint_names = [*profile.joints, profile.gripper.joint, *self._robot.mimics]
         self._models: dict[str, str] = {}
         """By object. Names in a scene are any text, and those in Gazebo are not."""
@@ -118,7 +119,9 @@ class GazeboSimulator(Simulation):
         return super().find(name)
 
     def move(self, moved: SceneObject) -> None:
-        self._moves[self._models[moved.name]] = _drop_pose(moved, self._others(moved))
+        self._moves[self._models[moved.name]] = _drop_pose(
+            moved, self._others(moved), self._ground(moved)
+        )
         self.step()
         self._settle()
 
@@ -126,7 +129,7 @@ class GazeboSimulator(Simulation):
         self._require_scene()
         self._require_room(item)
         name, file = self._write(item)
-        x, y, z, *_ = _drop_pose(item, self._others(item))
+        x, y, z, *_ = _drop_pose(item, self._others(item), self._ground(item))
         pose = f"pose {{ position {{ x: {x} y: {y} z: {z} }} }}"
         self._change("create", "EntityFactory", f"sdf_filename: {str(file)!r} {pose}", name)
         self._enlist(item, name)
@@ -148,7 +151,7 @@ class GazeboSimulator(Simulation):
         # Wide things go first, so that a block listed before its bowl still ends up inside it.
         for item in sorted(objects, key=lambda item: -KINDS[item.kind].radius):
             name, file = self._write(item)
-            self._world.include(file, pose := _drop_pose(item, placed))
+            self._world.include(file, pose := _drop_pose(item, placed, self._ground(item)))
             self._enlist(item, name)
             placed.append((item, np.array(pose[:3])))
         opened, mimics = self.profile.gripper.open, list(self._robot.mimics.values())
@@ -157,6 +160,7 @@ class GazeboSimulator(Simulation):
             "world": str(self._world.save(self._folder / "world.sdf", window)),
             "joints": dict(zip(self.joint_names, start, strict=True)),
             "mimics": mimics,
+            "wheels": self._robot.wheels,
             "finger_speed": 1.5 * FINGER_SPEED / lever(self.profile),
             "frames": [self.profile.base_frame, TOOL],
             "steps": round(PERIOD / TIMESTEP),
@@ -195,11 +199,14 @@ class GazeboSimulator(Simulation):
             "rolling": {self._models[i.name]: _ROLLING * KINDS[i.kind].inertia for i in balls},
             "shoot": patience,
         }
-        self._report, self._moves = self._server.exchange(order), {}
+        self._report, self._moves = self._exchange(order), {}
         if taken := self._report["pictures"]:
             self._pictures = self._develop(*taken)
             self._drawn, self._drawn_at = self._appearance(), self.time
         return bool(taken)
+
+    def _exchange(self, order: dict[str, Any]) -> dict[str, Any]:
+        return self._server.exchange(order)
 
     def _develop(self, colour: bytes, metres: bytes) -> Pictures:
         depth = np.frombuffer(metres, np.float32).reshape(HEIGHT, WIDTH)
@@ -245,9 +252,11 @@ class GazeboSimulator(Simulation):
         ]
 
 
-def _drop_pose(item: SceneObject, others: list[tuple[SceneObject, Array]]) -> tuple[float, ...]:
+def _drop_pose(
+    item: SceneObject, others: list[tuple[SceneObject, Array]], ground: float
+) -> tuple[float, ...]:
     """Just above whatever stands there, given where the others' undersides are."""
-    prop, height = KINDS[item.kind], 0.0
+    prop, height = KINDS[item.kind], ground
     for other, (x, y, z) in sorted(others, key=lambda pair: pair[1][2]):
         below, apart = KINDS[other.kind], math.dist(item.at, (x, y))
         if apart < prop.radius + below.radius and z < height + prop.height:

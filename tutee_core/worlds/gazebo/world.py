@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -59,7 +60,7 @@ _WINDOW = """
     </gz-gui>
     <engine>ogre2</engine><scene>scene</scene>
     <ambient_light>0.5 0.5 0.5</ambient_light><background_color>0.75 0.8 0.86</background_color>
-    <camera_pose>1.1 -0.6 0.7 0 0.45 2.4</camera_pose>
+    <camera_pose>{0}</camera_pose>
   </plugin>
 </gui>
 """
@@ -79,6 +80,8 @@ class World:
         self._root = _read(self.file) if self.file else ElementTree.fromstring(_TABLE)
         (self._world,) = self._root.findall("world")
         self.name = self._world.attrib["name"]
+        self.audience: Sequence[float] = (1.1, -0.6, 0.7, 0, 0.45, 2.4)
+        """Where the window's camera starts."""
 
     def include(self, model: Path, pose: object = None) -> None:
         """With no pose, it stands at the robot's place."""
@@ -106,7 +109,9 @@ class World:
         if window and world.find("gui/plugin") is None:
             for bare in world.findall("gui"):
                 world.remove(bare)
-            world.append(gui := ElementTree.fromstring(_WINDOW))
+            world.append(
+                gui := ElementTree.fromstring(_WINDOW.format(" ".join(map(str, self.audience))))
+            )
             for name in ("GzSceneManager", "InteractiveViewControl"):
                 gui.append(ElementTree.fromstring(_UNSEEN.format(name)))
         ElementTree.ElementTree(self._root).write(file, encoding="utf-8")
