@@ -58,6 +58,7 @@ acceptance: setup
 bench: setup
 	.venv/bin/tutee bench tabletop $(ARGS)
 	.venv/bin/tutee bench tabletop --robot ur5e $(ARGS)
+	.venv/bin/tutee bench tabletop --robot so101 $(ARGS)
 	.venv/bin/tutee bench tabletop --hard $(ARGS)
 	.venv/bin/tutee bench vision $(ARGS)
 	.venv/bin/tutee bench latency $(ARGS)

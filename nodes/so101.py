@@ -52,7 +52,7 @@ class So101Node(ArmNode):
             self._publish(with_links=steps % TF_EVERY == 0)
             self._answer(self._ended_goals())
             if problem != (problem := self._driver.problem) and problem:
-                self.get_logger().error(f"The arm cannot move: {problem}")
+                self.get_logger().warning(f"The arm cannot move: {problem}")
             steps += 1
 
     def _on_beat(self, beat: msg.Heartbeat) -> None:

@@ -159,7 +159,8 @@ def in_use(bus: Bus, file: str) -> Calibration:
     if all(span.whole for span in spans.values()):
         if wanted is None:
             raise InputError(
-                "the arm is not calibrated; run tutee so101 calibrate, or give LeRobot's file"
+                "the arm is not calibrated; run tutee so101 calibrate,"
+                " with --from if you have LeRobot's file"
             )
         require_fit(bus, wanted)
         require_limp(bus)
