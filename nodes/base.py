@@ -6,6 +6,7 @@ Each node spins on one thread, whose callbacks are all quick, so a stop is never
 from __future__ import annotations
 
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -20,7 +21,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.task import Future
 
 from tutee import msg
-from tutee_core.clock import Halts, PollingClock
+from tutee_core.clock import STOPPED, Halts, PollingClock
 from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Cancelled, Code, Event, Outcome, Report, Status
 from tutee_core.mobile.defaults import for_the_robot
@@ -43,8 +44,13 @@ class TuteeNode(Node):
         self.robot_clock = PollingClock(lambda: self.get_clock().now().nanoseconds / 1e9)
 
     def work(self) -> None:
-        """The main thread's job while the node spins. A signal ends it."""
-        threading.Event().wait()
+        """The main thread's job while the node spins. A signal ends it.
+
+        It must never wait without a timeout: another thread may catch the signal, and Python
+        handles it only once this one wakes.
+        """
+        while True:
+            time.sleep(0.2)
 
     def close(self) -> None:
         """Called on the way out, while the node still spins."""
@@ -89,6 +95,8 @@ class TuteeNode(Node):
         except RequestError as error:
             return error.outcome
         except Exception as error:
+            if not self.context.ok():  # The node has left, and work that outlasts it ends here.
+                return STOPPED
             self.get_logger().error(traceback.format_exc())
             reason = f"the {self.get_name()} node hit an internal error ({error!r:.100})"
             return Outcome(Status.FAILED, Code.INTERNAL, reason)
@@ -96,9 +104,11 @@ class TuteeNode(Node):
 
     async def offload(self, work: Callable[[], object]) -> Outcome:
         future = Future(executor=self.executor)
-        threading.Thread(
-            target=lambda: self.settle(future, self.guarded(work)), daemon=True
-        ).start()
+
+        def finish() -> None:
+            self.settle(future, self.guarded(work))
+
+        threading.Thread(target=self.guarded, args=(finish,), daemon=True).start()
         outcome: Outcome = await future
         return outcome
 

@@ -37,11 +37,15 @@ def _on_signals(handler: Callable[..., object] | signal.Handlers) -> None:
 
 def _end(*_: object) -> NoReturn:
     _on_signals(signal.SIG_IGN)  # A terminal and a launcher may both send one.
-    warnings.simplefilter("ignore", RuntimeWarning)  # Of goals that came in and will never run.
     raise KeyboardInterrupt
 
 
-def _serve(name: str) -> None:
+def _exit(status: int) -> NoReturn:
+    sys.stderr.flush()
+    os._exit(status)  # Worker threads may be inside a model or a solver, and are not waited for.
+
+
+def _serve(name: str) -> NoReturn:
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
@@ -56,9 +60,14 @@ def _serve(name: str) -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     logging.getLogger("tutee_core").addHandler(_RosLog(name))
     node = getattr(importlib.import_module(f"tutee_nodes.{name}"), f"{name.title()}Node")()
-    with closing(Spinner(node)), closing(node):
+    spinner = Spinner(node)
+    with closing(spinner), closing(node), suppress(KeyboardInterrupt):
         _on_signals(_end)
-        node.work()
+        try:
+            node.work()
+        finally:  # If it ended by itself, a signal must not cut the leaving short.
+            _on_signals(signal.SIG_IGN)
+    _exit(0)  # With `spinner` still held, or Python would finalise the goals that it left undone.
 
 
 def run_node(name: str) -> NoReturn:
@@ -66,17 +75,13 @@ def run_node(name: str) -> NoReturn:
     _on_signals(lambda *_: os._exit(0))
     # numpy's arrays here are small, and its idle threads would spin against the other nodes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    status = 0
-    with suppress(KeyboardInterrupt):
-        from tutee_core.errors import InputError
+    from tutee_core.errors import InputError
 
-        try:
-            _serve(name)
-        except InputError as error:
-            print(f"tutee: {error}", file=sys.stderr)
-            status = BAD_INPUT
-    sys.stderr.flush()
-    os._exit(status)  # Worker threads may be inside a model or a solver, and are not waited for.
+    try:
+        _serve(name)
+    except InputError as error:
+        print(f"tutee: {error}", file=sys.stderr)
+        _exit(BAD_INPUT)
 
 
 if __name__ == "__main__":
