@@ -28,7 +28,7 @@ class CompressorNode(TuteeNode):
         self._profile, self._period = load_profile(settings.robot), 1 / settings.rate
         raw, packed = self._profile.camera, compressed(self._profile.camera)
         self._feed = CameraFeed(raw)
-        self._publishers = {
+        self._outlets = {
             key: self.create_publisher(CompressedImage, getattr(packed, key), 2)
             for key in ("color", "depth")
             if getattr(packed, key) != getattr(raw, key)
@@ -52,7 +52,7 @@ class CompressorNode(TuteeNode):
     def _wanted(self) -> dict[str, Publisher]:
         return {
             key: out
-            for key, out in self._publishers.items()
+            for key, out in self._outlets.items()
             if out.get_subscription_count() and self.count_publishers(out.topic_name) < 2
         }
 

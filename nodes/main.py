@@ -49,6 +49,7 @@ def _serve(name: str) -> NoReturn:
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
+    from tutee_core.errors import InputError
     from tutee_core.settings import read_parameter_file
     from tutee_nodes.spinner import Spinner
 
@@ -57,9 +58,14 @@ def _serve(name: str) -> NoReturn:
             read_parameter_file(Path(value), shared=True)
     # The caller has gone, as at Ctrl-C. One that is still there reports its own deadline.
     warnings.filterwarnings("ignore", "failed to send response", RuntimeWarning)
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    logging.getLogger("tutee_core").addHandler(_RosLog(name))
-    node = getattr(importlib.import_module(f"tutee_nodes.{name}"), f"{name.title()}Node")()
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        logging.getLogger("tutee_core").addHandler(_RosLog(name))
+        node = getattr(importlib.import_module(f"tutee_nodes.{name}"), f"{name.title()}Node")()
+    except RuntimeError as error:
+        if "security" not in (reason := str(error).partition(", at /")[0]).lower():
+            raise
+        raise InputError(f"ROS security is turned on, and cannot start: {reason}") from None
     spinner = Spinner(node)
     with closing(spinner), closing(node), suppress(KeyboardInterrupt):
         _on_signals(_end)

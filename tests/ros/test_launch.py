@@ -46,7 +46,8 @@ def launched(tmp_path, *arguments, shell=()):
             if launch.poll() is None:
                 nodes = psutil.Process(launch.pid).children(recursive=True)
                 os.killpg(launch.pid, signal.SIGINT)
-                assert "Traceback" not in launch.communicate(timeout=PATIENCE)[0]
+                output = launch.communicate(timeout=PATIENCE)[0]
+                assert "Traceback" not in output, output
                 assert gone(nodes)
 
 

@@ -1,9 +1,11 @@
 """The graph split between a robot and a workstation."""
 
 import math
+import os
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import ExitStack
@@ -27,12 +29,12 @@ LEASE = 20.0
 
 
 class Pair:
-    def __init__(self, stack, folder):
+    def __init__(self, stack, folder, *flags):
         self._stack, self._file = stack, folder / "parameters.yaml"
         self._file.write_text(PARAMETERS)
         self.robot, self.workstation = stack.enter_context(two_machines())
         self.start_workstation()
-        self.run = self._start("robot", self.robot, self.workstation, "--home", str(folder))
+        self.run = self._start("robot", self.robot, self.workstation, "--home", str(folder), *flags)
         self.run.until("waiting")
 
     def start_workstation(self):
@@ -164,3 +166,17 @@ def test_a_missing_peer_gets_a_plain_message(flags, message):
         done = subprocess.run([*alone.shell, TUTEE, "run", *flags], capture_output=True, text=True)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_security_that_cannot_be_had_ends_a_node_with_the_reason(tmp_path):
+    security = {"ENABLE": "true", "STRATEGY": "Enforce", "KEYSTORE": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-m", "tutee_nodes.main", "compressor"],
+        env=os.environ | {f"ROS_SECURITY_{key}": value for key, value in security.items()},
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert done.returncode == 2
+    assert "ROS security is turned on, and cannot start" in done.stderr
+    assert str(tmp_path / "enclaves") in done.stderr
