@@ -37,4 +37,3 @@ class Graph:
         self.processes.close()
         self.link.close()
         assert ended == {}
-        assert 1 not in self.processes.ended().values(), "a node failed on its way out"

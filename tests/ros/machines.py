@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import pytest
 
@@ -23,12 +22,6 @@ class Machine:
 
     def ip(self, words):
         subprocess.run([*self.shell, "ip", *words.split()], check=True, capture_output=True)
-
-    def traffic(self):
-        """The bytes that it has received and sent over the link."""
-        lines = Path(f"/proc/{self.pid}/net/dev").read_text().splitlines()
-        counts = next(line.split(":")[1].split() for line in lines if "wire:" in line)
-        return int(counts[0]), int(counts[8])
 
 
 @contextmanager

@@ -28,7 +28,8 @@ def test_pictures_come_again_after_unplugging_and_yield_to_a_drivers_own(
     robot = robot_file("extends: panda\ncamera: {usb: {device: camera.avi, fov: 90}}")
     nodes = {name: {"robot": robot} for name in ("camera", "compressor")}
     topics = load_profile(robot).camera
-    node = graph(*map(NodeSpec, nodes), **nodes).node
+    started = graph(*map(NodeSpec, nodes), **nodes)
+    node, children = started.node, started.processes.children
     pictures, lenses, packed = SimpleQueue(), SimpleQueue(), f"{topics.color}/compressed"
     node.create_subscription(CompressedImage, packed, pictures.put, 2)
     node.create_subscription(CameraInfo, topics.info, lenses.put, 2)
@@ -50,3 +51,6 @@ def test_pictures_come_again_after_unplugging_and_yield_to_a_drivers_own(
 
     node.create_publisher(CompressedImage, packed, 2)
     eventually(compressor_keeps_quiet)
+
+    started.processes.close()
+    assert [children.pop(name).returncode for name in nodes] == [0, 0]

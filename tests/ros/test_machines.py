@@ -29,12 +29,12 @@ LEASE = 20.0
 
 
 class Pair:
-    def __init__(self, stack, folder, *flags):
+    def __init__(self, stack, folder):
         self._stack, self._file = stack, folder / "parameters.yaml"
         self._file.write_text(PARAMETERS)
         self.robot, self.workstation = stack.enter_context(two_machines())
         self.start_workstation()
-        self.run = self._start("robot", self.robot, self.workstation, "--home", str(folder), *flags)
+        self.run = self._start("robot", self.robot, self.workstation, "--home", str(folder))
         self.run.until("waiting")
 
     def start_workstation(self):
