@@ -60,6 +60,29 @@ def test_it_places_and_sizes_things_through_shadows_wood_grain_noise_and_jpeg(ro
     assert [noun for noun, shape in shapes.items() if geometry.hollow(shape)] == ["bowl"]
 
 
+def test_a_can_is_known_again_when_it_is_moved_or_lands_beside_its_spot(robot_file, labeller):
+    profile = load_profile(robot_file(NO_DEPTH.replace("panda", "so101")))
+    feed, tracker = CameraFeed(profile.camera), ColourTracker(kinematics(profile), labeller)
+
+    def look(stamp, can_at, hints):
+        laid = scene({"plate": "pink plate 0.21 0.08", "can": f"brown can {can_at}"})
+        with closing(RgbdCamera(Simulator(profile, laid))) as camera:
+            feed.set_intrinsics(camera.optics.intrinsics)
+            feed.add_colour(raw(camera.render()[0], stamp))
+        pose, home = camera.optics.mount.matrix, np.array(profile.home)
+        tracker.see(feed.picture_after(stamp - 1), pose, home, 0.08, hints)
+        return {track.id: track for track in tracker.tracks("")}
+
+    before = look(1.0, "0.24 -0.1", LookRequest())
+    can = next(track.id for track in before.values() if track.appearance.noun == "can")
+    assert look(2.0, "0.22 0.09", LookRequest()).keys() == before.keys()  # A person moved it.
+    look(3.0, "0.24 -0.9", LookRequest(held=can))
+    after = look(4.0, "0.22 0.09", LookRequest(placed=can, placed_at=(0.232, 0.078)))
+
+    assert after.keys() == before.keys()
+    assert math.dist(geometry.centre(after[can].shape), (0.22, 0.09)) < 0.003
+
+
 @pytest.fixture
 def colour_table(table, robot_file):
     return lambda **objects: table({"robot": robot_file(NO_DEPTH)}, **objects)

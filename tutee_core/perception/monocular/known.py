@@ -78,12 +78,18 @@ class Known:
         more = grown(fresh, -5) & grown(beside, 12)
         return bool(alike(sight.picture.colour[more], self.paint).sum() > MIN_PIXELS / 4)
 
-    def outline_on(self, sight: Sight, mask: Mask) -> Outline:
-        """Of something that stands on this. Only a deep vessel's wall can hide any of that."""
-        if same_paint(sight.picture.colour[mask], self.colours):
+    def outline_on(
+        self, sight: Sight, mask: Mask, colours: NDArray[np.uint8], others: Iterable[Known]
+    ) -> Outline:
+        """Of what stands on this, in those colours. A deep wall or a neighbour may hide some."""
+        if same_paint(colours, self.colours):
             return Outline(sight, mask, unclear=self.mask & ~mask)
-        is_deep = self.solid.top - self.solid.surface > geometry.DEEP
-        return Outline(sight, mask, behind=None if is_deep else self.heights > 0)
+        if self.solid.top - self.solid.surface > geometry.DEEP:
+            return Outline(sight, mask)
+        behind = self.heights > 0
+        for other in (other for other in others if other.solid.top > self.solid.top):
+            behind &= other.heights == 0
+        return Outline(sight, mask, behind)
 
 
 def handle_of(solid: Solid, sight: Sight, mask: Mask) -> Array:

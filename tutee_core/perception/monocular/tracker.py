@@ -34,6 +34,8 @@ _MARGIN, _GRIP = 0.008, 0.06
 """Around the arm, and how far what it holds may reach up between its fingers."""
 _ASTRAY = 0.03
 """How far from where it was put an object is still looked for."""
+_ROUNDS = 3
+"""Its lid or label counts only where it is expected, so each fit there brings more of that in."""
 _RIVALS, _ODDS = 0.8, 5.0
 """Forms that fit this much worse are still tried, and lose so much log odds a millimetre."""
 _HANDLE = 5.0
@@ -105,21 +107,25 @@ class ColourTracker(Tracker):
         below = (one for one in self._known if one.solid.covers(put))
         sight, under = self._sight, max(below, key=lambda one: one.solid.surface, default=None)
         base = under.solid.surface if under else sight.table
-        expected = sight.heights(replace(known.solid, x=put[0], y=put[1], base=base)) > 0
-        if not expected.any():
-            return
-        news = sight.things.copy()
+        news, solid = sight.things.copy(), replace(known.solid, x=put[0], y=put[1], base=base)
         for other in self._known:
             news[other.mask] &= other.changed(sight)
+        if not (expected := sight.heights(solid) > 0).any():
+            return
         own = grown(expected, _ASTRAY / sight.pixel_size(np.argwhere(expected)[0, ::-1]))
         own[own] = alike(sight.picture.colour[own], known.paint)
         if opened(own & news, 1).sum() < max(0.15 * expected.sum(), MIN_PIXELS):
             return
-        mask = opened(news & (own | grown(expected, 2)), 1)
-        outline = under.outline_on(sight, mask) if under else Outline(sight, mask)
-        if (fit := find_again(outline, known.solid, base, put)).error < 2 * GOOD:
-            mask |= (sight.heights(fit.solid) > 0) & own & sight.things
-            self._keep(thing, fit.solid, mask, known.track.appearance)
+        paint = known.paint[None]
+        for _ in range(_ROUNDS):
+            mask = opened(news & (own | grown(expected, 3)), 1)
+            outline = (
+                under.outline_on(sight, mask, paint, self._known) if under else Outline(sight, mask)
+            )
+            fit = find_again(outline, known.solid, base, solid.centre)
+            solid, expected = fit.solid, sight.heights(fit.solid) > 0
+        if fit.error < 2 * GOOD:
+            self._keep(thing, solid, mask | (expected & own & sight.things), known.track.appearance)
 
     def _is_an_object(self, region: Region) -> bool:
         """Not a glimpse past the arm, nor a known object's lid or label that had been hidden."""
@@ -132,7 +138,7 @@ class ColourTracker(Tracker):
         )
 
     def _add(self, region: Region, hints: LookRequest, before: list[Known]) -> None:
-        """As a lost object of that paint and size, if there is one, and else as a new one."""
+        """As a lost object of that paint and size or that name, if there is one, and else as a new one."""
         outline, options = self._standing(region)
         best = options[0]
 
@@ -140,9 +146,9 @@ class ColourTracker(Tracker):
             was_put = known.track.id == hints.placed and len(hints.placed_at) == 2
             return math.dist(best.solid.centre, hints.placed_at if was_put else known.solid.centre)
 
-        lost = [known for known in self._lost if known.track.id != hints.held]
-        lost = sorted((k for k in lost if same_paint(k.colours, region.colours)), key=distance)
-        for known in lost:
+        lost = sorted((k for k in self._lost if k.track.id != hints.held), key=distance)
+        painted = [known for known in lost if same_paint(known.colours, region.colours)]
+        for known in painted:
             fit = find_again(outline, known.solid, best.solid.base)
             if fit.error < min(best.error + 0.4, 2 * GOOD):
                 self._keep(known.track.id, fit.solid, region.mask, known.track.appearance)
@@ -152,7 +158,7 @@ class ColourTracker(Tracker):
             known.track.id
             for known in lost
             if known.track.appearance.name == looks.name
-            or (known in before and known.solid.covers(solid.centre))
+            or (known in painted and known in before and known.solid.covers(solid.centre))
         )
         self._keep(next(same, "") or next(self._ids), solid, region.mask, looks)
 
@@ -162,7 +168,8 @@ class ColourTracker(Tracker):
             solid = under.solid
             top = self._sight.flat(solid.centre + solid.rim(), solid.surface)
             if solid.form.level and top[region.mask].sum() > min(top.sum(), region.pixels) / 4:
-                options = fits(outline := under.outline_on(self._sight, region.mask), solid.surface)
+                outline = under.outline_on(self._sight, region.mask, region.colours, self._known)
+                options = fits(outline, solid.surface)
                 if options and solid.covers(options[0].solid.centre):
                     return outline, options
         return region.outline, region.fits
