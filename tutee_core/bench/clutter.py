@@ -75,7 +75,11 @@ def _layout(rng: random.Random) -> tuple[SceneObject, ...] | None:
         if not (item := next((one for one in tries if _fits(one, others, least)), None)):
             return None
         placed[kind] = item
-    on_top = (_moved(_item(rng, kind), placed[under].at) for kind, under in riders.items())
+    on_top = [_moved(_item(rng, kind), placed[under].at) for kind, under in riders.items()]
+    # A rider that overhangs onto a neighbour would start on top of that, and topple it.
+    for rider, other in product(on_top, placed.values()):
+        if rider.at != other.at and _gap(rider, other) < _CONTACT / 2:
+            return None
     return *placed.values(), *on_top
 
 

@@ -31,6 +31,8 @@ from tutee_core.vocabulary import Vocabulary, load_vocabulary
 PROMPTS = ("a photo of a {}.", "a 3d render of a {}.")
 BACKDROP = (205, 195, 175)
 CROP_MARGIN = 1.35
+_NEAR = 2.5
+"""In log odds."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,13 @@ class Appearance:
     @property
     def name(self) -> str:
         return f"{self.colour} {self.noun}"
+
+    def could_be(self, other: Appearance) -> bool:
+        """Whether some noun and some colour are near the best for both."""
+        return all(
+            min(max(a.values()) - a[word] + max(b.values()) - b[word] for word in a) < _NEAR
+            for a, b in ((self.nouns, other.nouns), (self.colours, other.colours))
+        )
 
 
 def scene_embedding(appearances: Sequence[Appearance]) -> tuple[float, ...]:

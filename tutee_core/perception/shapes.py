@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 import cv2
@@ -14,6 +13,7 @@ from tutee_core.messages import Shape
 from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud, Pixels, trusted
 from tutee_core.perception.plan import Plan, distance_to
+from tutee_core.perception.surfaces import MIN_PIXELS
 from tutee_core.perception.waists import waist
 
 CELL = 0.001
@@ -24,6 +24,12 @@ STRAYS = 0.4
 """The percentage of noisy points that is left out on each side."""
 DEEP_ENOUGH = 0.015
 """Through noise, a shallower dip in something narrow may be a tin's lid or an apple's stalk."""
+_FOOT, _SPLAY = 0.012, 0.002
+"""How high a swell or a neighbour's foot reaches, and how far a thing's own foot sticks out."""
+_BEND = 14.0
+"""The most curvature that noise gives a level top, in 1/m. Fruit has over 20."""
+_SHRED = 0.04
+_COMPACT = 0.1
 
 
 def measure(points: Array) -> Shape:
@@ -56,10 +62,24 @@ def shape_of(cloud: Cloud, pixels: Pixels) -> Shape:
 def measure_in(cloud: Cloud, points: Array, sure: NDArray[np.bool_]) -> Shape:
     """With allowance for this camera's noise."""
     points = trusted(points, sure)
+    if cloud.noise:
+        points = _without_specks(points, cloud.table)
     shape = _through_noise(points, cloud.noise, cloud.camera) if cloud.noise else measure(points)
     if geometry.hollow(shape) or (narrow := waist(points)) is None:
         return shape
     return replace(shape, body=geometry.flatten(narrow), level=False)
+
+
+def _without_specks(points: Array, table: float) -> Array:
+    """Swells of noise on the table cling to the foot of what stands there."""
+    if np.percentile(points[:, 2], 90) < table + 2.5 * _FOOT:
+        return points
+    high = points[:, 2] > table + _FOOT
+    over = geometry.distances(points[~high, :2], geometry.hull(points[high, :2])) < _SPLAY
+    points = np.vstack([points[high], points[~high][over]])
+    plan = Plan(points, np.ones(len(points), dtype=bool))
+    labels = cv2.connectedComponents(plan.occupied.view(np.uint8))[1][plan.cells].astype(np.intp)
+    return np.asarray(points[np.bincount(labels)[labels] > min(_SHRED * len(points), MIN_PIXELS)])
 
 
 def _through_noise(points: Array, noise: float, camera: Array) -> Shape:
@@ -67,18 +87,39 @@ def _through_noise(points: Array, noise: float, camera: Array) -> Shape:
     flat, heights = points[:, :2], points[:, 2]
     outline = geometry.hull(flat)
     body = _without_thin_parts(flat, outline, 2 * CELL)
-    middle, (width, length), _ = geometry.box(body)
     bottom, highest = np.percentile(heights, (1.5, 99))
     top = float(np.median(heights[heights > highest - 2 * noise]))
-    floor, level = _inside(points, body, top, noise) or (top, _is_level(points, top, noise))
-    peak = flat[heights > top - 3 * noise].mean(axis=0)
-    if floor == top and not level and length < 2 * width and math.dist(peak, middle) < 0.3 * width:
-        # Noise moves the peak, but the two sides show where the middle is across the view.
-        across = geometry.heading(np.arctan2(*(middle - camera[:2])[::-1]) + np.pi / 2)
-        peak += across * (((body @ across).min() + (body @ across).max()) / 2 - peak @ across)
-        outline, body = _mirrored(outline, peak), _mirrored(body, peak)
+    if inside := _inside(points, body, top, noise):
+        floor, level = inside
+    elif level := (height := _level_top(points, top, noise)) is not None:
+        floor = top = height or top
+        # Its walls are under its top. What lies further out may be a neighbour's.
+        lid = geometry.hull(flat[heights > top - _FOOT])
+        body = geometry.hull(flat[geometry.distances(flat, lid) < _SPLAY])
+    else:
+        floor = top
+        if (axis := _axis(body, flat[heights > top - 3 * noise], camera)) is not None:
+            outline, body = _mirrored(outline, axis), _mirrored(body, axis)
     footprints = geometry.flatten(outline), geometry.flatten(body)
     return Shape(*footprints, float(bottom), top, floor, level)
+
+
+def _axis(body: Array, crown: Array, camera: Array) -> Array | None:
+    """The middle of a dome, a bottle or a gable, which hides its own far side."""
+    middle, (width, length), _ = geometry.box(body)
+    ridge, (narrow, long), _ = geometry.box(crown)
+    gabled = long > max(3 * narrow, 0.6 * length)
+    peak = ridge if gabled else crown.mean(axis=0)
+    away = geometry.heading(np.arctan2(*(middle - camera[:2])[::-1]))
+    across = away[::-1] * (-1, 1)
+    aside, beyond = (peak - middle) @ across, (peak - middle) @ away
+    if length > _COMPACT or abs(aside) > 0.25 * length or beyond < -0.3 * width:
+        return None
+    if gabled:
+        return peak if beyond > 0.1 * width else None
+    # Noise moves the peak, but the two sides show where the middle is across the view.
+    sides = body @ across
+    return np.asarray(peak + across * ((sides.min() + sides.max()) / 2 - peak @ across))
 
 
 def _inside(points: Array, body: Array, top: float, noise: float) -> tuple[float, bool] | None:
@@ -107,12 +148,20 @@ def _trimmed(flat: Array) -> NDArray[np.bool_]:
     return np.asarray(kept if kept.sum() >= 3 else np.ones_like(kept))
 
 
-def _is_level(points: Array, top: float, noise: float) -> bool:
-    """Whether its top stays as high out to near the edge, as a dome's or a neck's does not."""
+def _level_top(points: Array, top: float, noise: float) -> float | None:
+    """Its height, if most of it is as high as the middle, as a dome or a bottle is not."""
     plan = Plan(points, np.ones(len(points), dtype=bool))
-    inside = distance_to(~plan.occupied)
-    ring = plan.heights[(inside > 0.004) & (inside <= max(0.45 * inside.max(), 0.008))]
-    return not len(ring) or bool(top - np.median(ring) < LEVEL + noise)
+    cells = plan.points(distance_to(~plan.occupied) > 0.005)
+    if len(cells) < 10:
+        return top
+    usual = float(np.percentile(cells[:, 2], 60))
+    off = np.abs(cells[:, 2] - usual)
+    share, near = np.mean(off < LEVEL + noise), cells[off < 2 * (LEVEL + noise)]
+    flat = near[:, :2] - near[:, :2].mean(axis=0)
+    terms = np.column_stack([flat**2, flat, flat.prod(axis=1), np.ones(len(flat))])
+    bend = -np.linalg.lstsq(terms, near[:, 2], rcond=None)[0][:2].sum()
+    # What stands on it may lend it a few points of its foot, which are not its top.
+    return min(top, usual + LEVEL) if share > (0.8 if bend < _BEND else 0.95) else None
 
 
 def with_hidden_handle(shape: Shape, camera: Array) -> Shape:

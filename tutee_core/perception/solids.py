@@ -14,14 +14,14 @@ from tutee_core import geometry
 from tutee_core.motion.trajectory import Array
 from tutee_core.perception import repair, surfaces
 from tutee_core.perception.cloud import Cloud, Pixels
+from tutee_core.perception.evidence import around
 from tutee_core.perception.paint import alike, two_paints
 from tutee_core.perception.plan import CELL, Plan, distance_to
+from tutee_core.perception.seams import rejoined, unbroken
 from tutee_core.perception.shapes import shape_of
-from tutee_core.perception.surfaces import MIN_PIXELS
-from tutee_core.perception.tops import CAP, FLANK, UNDER, Top, find_tops
+from tutee_core.perception.surfaces import MIN_PIXELS, colour_edges
+from tutee_core.perception.tops import CAP, FLANK, ROUGH, UNDER, Top, find_tops
 
-_ROUGH = 0.008
-"""How far an object's points may rise above its top."""
 _BULK = 0.026
 """The least height and length of something that is told from its neighbour by paint alone."""
 
@@ -59,7 +59,7 @@ class _Scene:
     def _cost(self, top: Top, carries: bool) -> Array:
         """About how far each point is from being under this top."""
         away = top.distance[self._plan.cells].astype(float)
-        above = self._heights > top.height + _ROUGH
+        above = self._heights > top.height + ROUGH
         if top.floor:
             wall = alike(self._colours, top.paint(self._colours)) & (away < 2 * FLANK)
             under = away + above * FLANK / 2
@@ -70,11 +70,14 @@ class _Scene:
 
 
 def split(cloud: Cloud, pixels: Pixels) -> list[Pixels]:
-    owner = _Scene(cloud, pixels).owners()
+    formed = _Scene(cloud, pixels).owners()
+    owner = unbroken(cloud, pixels, formed)
+    doubtful = around(cloud, pixels[owner != formed]) & colour_edges(cloud.picture.colour).ravel()
     found = [pixels[owner == label] for label in np.unique(owner[owner >= 0])]
     found += surfaces.pieces(cloud, pixels[owner < 0])
     solids = [part for part in found if _is_solid(cloud, part)]
-    return _with_holes(cloud, [one for part in solids for one in _by_paint(cloud, part)], pixels)
+    parts = [one for part in rejoined(cloud, solids) for one in _by_paint(cloud, part)]
+    return _by_colour(cloud, parts, pixels, doubtful | ~cloud.sure)
 
 
 def _by_paint(cloud: Cloud, pixels: Pixels) -> list[Pixels]:
@@ -99,15 +102,17 @@ def _has_bulk(cloud: Cloud, pixels: Pixels) -> bool:
         return False
     points = cloud.surface(pixels)
     low, high = np.percentile(points[:, 2], (2, 98))
-    return bool(min(high - low, geometry.box(points[:, :2])[1][1] - _ROUGH) > _BULK)
+    return bool(min(high - low, geometry.box(points[:, :2])[1][1] - ROUGH) > _BULK)
 
 
-def _with_holes(cloud: Cloud, found: list[Pixels], pixels: Pixels) -> list[Pixels]:
+def _by_colour(
+    cloud: Cloud, found: list[Pixels], pixels: Pixels, doubtful: repair.Mask
+) -> list[Pixels]:
     """Where the depth is only a guess, colour says better whose pixel it is."""
     marks = np.ones(cloud.depth.size, np.int32)
     for label, part in enumerate(found, 2):
         marks[part] = label
-    marks[pixels[~cloud.sure[pixels]]] = 0
+    marks[pixels[doubtful[pixels]]] = 0
     owner = repair.flood(cloud.picture.colour, marks.reshape(cloud.height, -1)).ravel()[pixels]
     return [pixels[owner == label] for label in range(2, len(found) + 2)]
 

@@ -81,8 +81,12 @@ def busy(cloud: Cloud, pixels: Pixels) -> float:
     left, top, width, height = cv2.boundingRect(mask := as_mask(cloud, pixels))
     window = np.s_[top : top + height, left : left + width]
     inside = cv2.erode(mask[window], np.ones((7, 7), np.uint8), borderValue=(0,)) > 0
-    colour, square = cloud.picture.colour[window], np.ones((3, 3), np.uint8)
+    edges = colour_edges(cloud.picture.colour[window])
+    return float(edges[inside].mean()) if inside.any() else (PLAIN + PRINTED) / 2
+
+
+def colour_edges(colour: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    square = np.ones((3, 3), np.uint8)
     light = np.log(colour.sum(axis=2, dtype=np.float32) + 60)
     tinted = cv2.morphologyEx(hue(colour), cv2.MORPH_GRADIENT, square).sum(axis=2) > 0.2
-    edges = tinted | (cv2.morphologyEx(light, cv2.MORPH_GRADIENT, square) > 0.3)
-    return float(edges[inside].mean()) if inside.any() else (PLAIN + PRINTED) / 2
+    return np.asarray(tinted | (cv2.morphologyEx(light, cv2.MORPH_GRADIENT, square) > 0.3))

@@ -19,10 +19,12 @@ UNDER, FLANK = 0.007, 0.022
 """How far from its top an object's wall is, and how far it can bulge."""
 CAP = 0.038
 """The widest top that is taken for a cap."""
+ROUGH = 0.008
+"""How far an object's points may rise above its top."""
 _LOW = 0.015
 """A top that comes this near to the table is a floor, or something flat."""
-_HIDDEN, _VESSEL = 0.09, 0.3
-"""The widest gap between two parts of a top, and the widest vessel."""
+_HIDDEN, _VESSEL, _DEEPEST = 0.09, 0.3, 0.12
+"""The widest gap between two parts of a top, and the widest and the deepest vessel."""
 _OPEN_AIR, _STOPS, _SUNK = 0.12, 24, 0.004
 """The share of the lines just under two tops that may be seen through, if they are one."""
 _SLOPE, _SCRAP = 0.45, 0.0002
@@ -107,8 +109,8 @@ def _are_one(cloud: Cloud, colours: NDArray[np.uint8], large: Top, small: Top) -
         return False
     span = geometry.box(np.vstack([large.points, small.points])[:, :2])[1][1]
     if large.floor or small.floor:
-        painted = alike(large.paint(colours), small.paint(colours))
-        return bool(span < _VESSEL and painted and _one_vessel(cloud, large, small))
+        painted = alike(paint := large.paint(colours), small.paint(colours))
+        return bool(span < _VESSEL and painted and _one_vessel(cloud, paint, large, small))
     low, high = sorted((large, small), key=lambda top: top.height)
     if high.width < CAP and gap < FLANK and span < (2 if low.slopes else 1.7) * CAP:
         return True
@@ -118,12 +120,17 @@ def _are_one(cloud: Cloud, colours: NDArray[np.uint8], large: Top, small: Top) -
     return _mostly_clear((pixels >= 0) & (cloud.depth[pixels] > depth + 2 * cloud.noise))
 
 
-def _one_vessel(cloud: Cloud, *parts: Top) -> bool:
+def _one_vessel(cloud: Cloud, paint: NDArray[np.uint8], *parts: Top) -> bool:
     """Whether they are floors or walls, with no table showing between them."""
     if not all(top.floor or top.slopes or len(top.points) * CELL**2 < _SCRAP for top in parts):
         return False
+    if max(top.height for top in parts) > cloud.table + _DEEPEST:
+        return False
     pixels, _ = cloud.project(_lines(*parts))
-    return _mostly_clear((pixels >= 0) & ~cloud.raised[pixels])
+    painted, bare = alike(cloud.colour[pixels], paint), (pixels >= 0) & ~cloud.raised[pixels]
+    table = np.median(cloud.colour[::97][~cloud.raised[::97]], axis=0).astype(np.uint8)
+    # Noise can sink a thin floor into the table, but does not give it the table's colour.
+    return _mostly_clear(bare if alike(table, paint) else bare & ~painted)
 
 
 def _lines(*ends: Top) -> Array:

@@ -13,7 +13,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -200,12 +200,13 @@ class Tracker:
         unknown = [segment for segment in unknown if not self._is_stray(segment)]
         appearances = self._describe([(segment.cloud, segment.pixels) for segment in unknown])
         for segment, appearance in zip(unknown, appearances, strict=True):
-            alike = (
-                track.id
-                for track in reversed(self._away)
-                if track.id != hints.held and track.appearance.name == appearance.name
+            lost = [track for track in reversed(self._away) if track.id != hints.held]
+            alike = chain(
+                (track for track in lost if track.appearance.name == appearance.name),
+                (t for t in lost if t.id in before and _shifted(t, segment, appearance)),
             )
-            self._show(next(alike, "") or next(self._ids), segment, appearance, len(segment.pixels))
+            identity = next((track.id for track in alike), "") or next(self._ids)
+            self._show(identity, segment, appearance, len(segment.pixels))
         del self._away[:-REMEMBERED]
         return known + unknown
 
@@ -271,6 +272,12 @@ def _repeats(segment: _Segment, others: Iterable[Track | _Segment]) -> bool:
         ):
             covered |= inside
     return bool(covered.mean() > 0.5)
+
+
+def _shifted(track: Track, segment: _Segment, looks: Appearance) -> bool:
+    """Whether it is a track that was nudged or uncovered, and has come out under a near name."""
+    outlines = (geometry.polygon(one.shape.outline) for one in (track, segment))
+    return geometry.gap(*outlines) < NUDGED and looks.could_be(track.appearance)
 
 
 def _expected(

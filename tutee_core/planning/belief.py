@@ -68,9 +68,9 @@ def _support(thing: Thing, others: Sequence[Thing]) -> Thing | None:
         above = shape.top > under.top + RESTING
         if above and inside > 0 and under.bottom + RESTING < shape.bottom:
             return True  # Where they meet, colour may bleed upward, or a steep wall give no depth.
-        return (
-            above and abs(shape.bottom - under.top) < RESTING and inside > -geometry.radius(shape)
-        )
+        # It may hide most of its support, but what shows in full has to be under its middle.
+        hidden = max(geometry.radius(shape) - geometry.width(under) / 2, RESTING / 2)
+        return above and abs(shape.bottom - under.top) < RESTING and inside > -hidden
 
     below = [other for other in others if other is not thing and carries(other.shape)]
     return max(below, key=lambda other: geometry.surface(other.shape), default=None)
