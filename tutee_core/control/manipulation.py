@@ -61,6 +61,8 @@ class Manipulation:
         self._rest = np.array((*self._profile.camera.views, self._profile.home)[0])
         self.hold: Hold | None = None
         self.placed_at: tuple[float, ...] = ()
+        self._crowded = ""
+        """The thing at which the hand last lacked room."""
 
     def run(self, step: Literal, job: Job) -> None:
         joints = self._robot.joints
@@ -82,6 +84,8 @@ class Manipulation:
         except RequestError as error:
             if error.outcome.code in _RECOVERABLE:
                 self._go(self._rest, job)
+            elif error.outcome.code == Code.BLOCKED:
+                self._crowded = step.args[-1]
             raise
         self._go(self._rest, job)
         if self.hold:
@@ -125,9 +129,8 @@ class Manipulation:
     def _place_on(self, hold: Hold, support: str, job: Job) -> None:
         placements, name = self._placements(hold, job.belief), job.belief.name(hold.id)
         if support == TABLE:
-            self._place(
-                hold, placements.on_table(job.near), [], job, f"put the {name} on the table"
-            )
+            spots = placements.on_table(job.near, job.belief.find(self._crowded))
+            self._place(hold, spots, [], job, f"put the {name} on the table")
             return
         thing = find(job.belief, support)
         purpose = f"put the {name} {geometry.preposition(thing.shape)} the {thing.name}"

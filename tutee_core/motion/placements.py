@@ -68,8 +68,11 @@ class Placements:
         self._others = [thing for thing in belief.things if thing.id != hold.id]
         self._half = geometry.box(geometry.footing(hold.shape))[1][0] / 2
 
-    def on_table(self, near: Sequence[float] = ()) -> Iterator[Spot]:
-        """As close to `near` as it fits; or else clear of everything, and near where it was."""
+    def on_table(self, near: Sequence[float] = (), crowded: Thing | None = None) -> Iterator[Spot]:
+        """As close to `near` as it fits; or else clear of everything, and near where it was.
+
+        It keeps further from a `crowded` thing, around which room is being made.
+        """
         points = _grid(self._area.low, self._area.high, 0.02)
         if near:  # A thing may have stood a little outside the area.
             aim = np.clip(
@@ -83,6 +86,8 @@ class Placements:
         room = _clearance(points, self._others) - geometry.radius(self._hold.shape)
         far = np.linalg.norm(points - geometry.centre(self._hold.shape), axis=1)
         cost = far - 8 * np.minimum(room, ELBOW_ROOM)
+        if crowded and crowded.id != self._hold.id:
+            cost -= 4 * np.minimum(_clearance(points, [crowded]), 2.5 * ELBOW_ROOM)
         return self._spots(points[room > 0.004], cost[room > 0.004], self._belief.table, 0.0)
 
     def on(self, support: Thing) -> Iterator[Spot]:
