@@ -11,12 +11,13 @@ from tutee_core import geometry
 from tutee_core.bench.clutter import footprint, hard_trial
 from tutee_core.bench.tabletop import play
 from tutee_core.bench.trials import Trial
-from tutee_core.messages import LookRequest
+from tutee_core.messages import LookRequest, Shape, Sighting, Thing
 from tutee_core.motion.grasps import grasps
 from tutee_core.perception import solids
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Picture
 from tutee_core.perception.shapes import measure_in
+from tutee_core.planning.belief import believe
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.scene import Room, Scene, SceneObject
 from tutee_core.worlds.simulator import Simulator
@@ -125,6 +126,26 @@ def test_things_that_touch_are_stacked_or_lie_in_a_bowl_are_told_apart(robot_at)
         "red apple": "white bowl",
         "blue block": "yellow block",
     }
+
+
+def test_nothing_is_measured_with_a_piece_of_the_neighbour_that_it_touches(robot_at):
+    scene = hard_trial(11).scene
+    things = seen(robot_at(scene))
+
+    for item in scene.objects:
+        length = geometry.box(footprint(item))[1][1]
+        assert geometry.length(things[item.name].shape) < length + 0.015, item.name
+
+
+@pytest.mark.parametrize(("y", "support"), [(0.01, "can"), (0.05, "table")])
+def test_a_carton_whose_foot_is_hidden_by_a_can_is_not_on_the_can(y, support):
+    def standing(name, y, bottom, top):
+        square = geometry.flatten(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.03 + (0.5, y))
+        return Thing(name, name, "", Shape(square, square, bottom, top, top))
+
+    things = standing("can", 0, 0, 0.035), standing("carton", y, 0.035, 0.15)
+
+    assert believe(Sighting(0, things, 0), "", 1, PANDA).support("carton") == support
 
 
 def test_a_thing_stays_itself_behind_a_box_and_in_the_hand(robot_at):

@@ -48,6 +48,8 @@ def test_it_moves_what_leaves_the_hand_no_room(table):
     assert robot.user_says("put the red block in the bowl").status == "done"
     assert robot.is_("a", "inside", "d")
     assert robot.moved in ({"a", "b"}, {"a", "c"})
+    (cleared,) = robot.moved - {"a"}
+    assert np.hypot(*np.subtract(robot.simulator.truth().centres[cleared][:2], (0.5, 0))) > 0.2
 
 
 @pytest.mark.parametrize(
