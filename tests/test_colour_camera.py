@@ -76,7 +76,7 @@ def test_a_can_is_known_again_when_it_is_moved_or_lands_beside_its_spot(robot_fi
     before = look(1.0, "0.24 -0.1", LookRequest())
     can = next(track.id for track in before.values() if track.appearance.noun == "can")
     assert look(2.0, "0.22 0.09", LookRequest()).keys() == before.keys()  # A person moved it.
-    look(3.0, "0.24 -0.9", LookRequest(held=can))
+    look(3.0, "0.24 -0.7", LookRequest(held=can))
     after = look(4.0, "0.22 0.09", LookRequest(placed=can, placed_at=(0.232, 0.078)))
 
     assert after.keys() == before.keys()

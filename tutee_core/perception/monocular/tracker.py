@@ -138,7 +138,7 @@ class ColourTracker(Tracker):
         )
 
     def _add(self, region: Region, hints: LookRequest, before: list[Known]) -> None:
-        """As a lost object of that paint and size or that name, if there is one, and else as a new one."""
+        """As a lost object of that paint and size, or of that name; or else as a new one."""
         outline, options = self._standing(region)
         best = options[0]
 
