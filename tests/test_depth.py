@@ -186,6 +186,14 @@ def test_it_moves_groceries_on_a_level_or_tilted_table(labeller, theme, relation
     assert play(Trial(scene, command, relation, (item,), box), labeller).faults == ()
 
 
+def test_it_clears_the_neighbour_that_it_can_take_and_not_the_one_that_is_hemmed_in(labeller):
+    trial = hard_trial(200165)  # The orange is between a can and a banana, which it blocks in turn.
+    verdict = play(trial, labeller)
+
+    assert trial.command == "put the orange in the orange bowl"
+    assert (verdict.faults, verdict.cleared) == ((), True)
+
+
 def test_an_l_is_taken_across_one_of_its_arms():
     with closing(RgbdCamera(Simulator(PANDA, Scene(objects=())))) as camera:
         (colour, depth), lens = camera.render(), camera.optics

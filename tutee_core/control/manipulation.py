@@ -216,9 +216,8 @@ class Manipulation:
                 break
         loose = {thing.id for thing in belief.things}.difference(stay)
         if movable := [hits for hits in obstacles if hits and hits <= loose]:
-            culprits = sorted(
-                min(movable, key=lambda hits: sum(_bulk(belief, hit) for hit in hits))
-            )
+            effort = {hit: self._effort(find(belief, hit)) for hit in set[str]().union(*movable)}
+            culprits = sorted(min(movable, key=lambda hits: sum(map(effort.__getitem__, hits))))
             raise failure(Code.BLOCKED, f"there is no room to {purpose}", culprits)
         if objections:
             raise objections[0]
@@ -229,6 +228,15 @@ class Manipulation:
         )
         because = f", because of the {min(fixed)}" if fixed else ""
         raise failure(Code.NO_ROOM, f"there is no room to {purpose}{because}")
+
+    def _effort(self, thing: Thing) -> float:
+        """Of moving it away: small things first, and last what is itself hemmed in."""
+        spots = self._hand.to_take(grasps(thing.shape, self._profile.gripper))
+        # A full hand is judged with its load, which says nothing of an empty one.
+        free = self.hold or any(
+            self._collisions.of_hand(spot.pose, spot.gap) <= {thing.id} for spot in spots
+        )
+        return geometry.width(thing.shape) ** 2 + (not free)
 
     def _approach(self, spot: Spot, ignore: set[str], interrupt: Interrupt) -> _Approach:
         height = max(spot.position[2] + HOVER, self._travel_height)
@@ -300,7 +308,3 @@ def find(belief: Belief, thing_id: str) -> Thing:
     if (thing := belief.find(thing_id)) is None:
         raise failure(Code.NOT_FOUND, f"I know of no object '{thing_id}'")
     return thing
-
-
-def _bulk(belief: Belief, thing_id: str) -> float:
-    return geometry.width(find(belief, thing_id).shape) ** 2
