@@ -19,7 +19,7 @@ from tutee_core.errors import InputError
 from tutee_core.perception.models.boxes import corners, mask_confidence
 from tutee_core.perception.models.loading import load_detector, load_masker
 from tutee_core.perception.models.originals import install
-from tutee_core.perception.models.pretrained import load_part
+from tutee_core.perception.models.pretrained import load_part, load_tokenizer
 
 pytestmark = pytest.mark.slow_vision
 
@@ -153,3 +153,12 @@ def test_a_bad_checkpoint_is_refused_with_its_cause(tmp_path):
     file.write_bytes(file.read_bytes()[:-200])
     refused("cut short")
     assert set(workers()) <= set(before)
+
+
+def test_a_tokenizer_is_fetched_when_only_its_models_configuration_is_cached(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    load_part("AutoConfig", name := "google/owlvit-base-patch32")
+    assert not list(tmp_path.rglob("vocab.json"))
+
+    assert load_tokenizer(name).tokenize("a mug") == ["a</w>", "mug</w>"]
+    assert list(tmp_path.rglob("vocab.json"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -23,7 +24,9 @@ _log = logging.getLogger(__name__)
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
-def load_part(class_name: str, name: str, **options: Any) -> Any:
+def load_part(
+    class_name: str, name: str, whole: Callable[[Any], bool] = lambda _: True, **options: Any
+) -> Any:
     """A configuration, a tokenizer, a processor or a model, by its class in transformers."""
     import transformers
 
@@ -33,7 +36,8 @@ def load_part(class_name: str, name: str, **options: Any) -> Any:
     try:
         # From the local cache when it is there, so that a start needs no network.
         with suppress(OSError, TypeError, ValueError):
-            return load(name, local_files_only=True, **options)
+            if whole(part := load(name, local_files_only=True, **options)):
+                return part
         if not os.path.exists(name):
             _log.warning("Downloading %s. This happens once.", name)
         return load(name, **options)
@@ -43,11 +47,14 @@ def load_part(class_name: str, name: str, **options: Any) -> Any:
 
 
 def load_tokenizer(name: str) -> Any:
-    """Where its files are missing, transformers makes one that knows no words."""
-    tokenizer = load_part("AutoTokenizer", name)
-    if len(tokenizer) <= len(tokenizer.all_special_tokens):
+    if not _knows_words(tokenizer := load_part("AutoTokenizer", name, _knows_words)):
         raise InputError(f"the vision model '{name}' has no tokenizer files")
     return tokenizer
+
+
+def _knows_words(tokenizer: Any) -> bool:
+    """Where its files are missing or not yet fetched, transformers makes an empty one."""
+    return len(tokenizer) > len(tokenizer.all_special_tokens)
 
 
 class Network:
