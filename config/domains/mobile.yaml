@@ -180,6 +180,7 @@ commands:
   turn right: {"did_turn(right, T) if word(T)": "turn right by {T}"}
   face: {did_face(X): "turn to the {X}"}
   follow: {at(X): "come to the {X}"}
+  abandon room: {not here(X): "leave the {X}"}
   scan: {did_scan(X): "inspect the {X}"}
   find: {did_scan(X): "find the {X}"}
 
@@ -191,7 +192,8 @@ tells:
   visits(U, R): the {U} is in the {R}
   in_room(R): I am in the {R}
   near(X): I am at the {X}
-  at(X): I am with the {X}
+  at(X): I am beside the {X}
+  not here(X): I have left the {X}
   did_turn(S, A): I have turned {S} by {A}
   did_face(X): I am facing the {X}
   did_advance(D): I have moved forward by {D}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from tutee_core.errors import InputError
-from tutee_core.knowledge.likeness import EXACT, HEAD, fit
+from tutee_core.knowledge.likeness import EXACT, HEAD, SEEMS, fit
 from tutee_core.messages import Belief, Literal, Thing, fact
 from tutee_core.planning.controller import holds
 from tutee_core.planning.domain import WORD, Domain, load_domain
@@ -69,7 +69,9 @@ class State:
             things = [t for t in things if t.colour != word]  # The bedroom door is no bedroom.
         fits = {thing: fit(word, thing, self._vocabulary) for thing in things}
         if word in (nouns := self._vocabulary.nouns):
-            fits = {t: f for t, f in fits.items() if f == EXACT or not self.has("item", t.id)}
+            fits = {
+                t: f for t, f in fits.items() if f in (EXACT, SEEMS) or not self.has("item", t.id)
+            }
         elif any(isinstance(e.also, dict) and word in e.also for e in nouns.values()):
             fits = {t: f for t, f in fits.items() if f > HEAD}  # Its uses have been counted.
         best = max(fits.values(), default=0.0)

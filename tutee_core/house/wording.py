@@ -53,7 +53,9 @@ def told(literal: Literal, domain: Domain, state: State) -> str:
     if literal.name.startswith(did("")) and not domain.tell(literal, str):
         step = Literal(literal.name.removeprefix(did("")), literal.args)
         return f"I have finished {domain.describe(step, state.belief.name)}"
-    return with_prepositions(domain.tell(literal, state.belief.name), literal.args[1:], state)
+    text = with_prepositions(domain.tell(literal, state.belief.name), literal.args[1:], state)
+    is_room = len(literal.args) == 1 and state.has("room", *literal.args)
+    return text.replace(" at the ", " in the ", 1) if is_room else text
 
 
 def news(before: Belief, domain: Domain, state: State) -> str:

@@ -11,10 +11,13 @@ from tutee_core.knowledge.commonsense import load_commonsense
 from tutee_core.language import wordnet
 from tutee_core.language.embeddings import shared_encoder
 from tutee_core.messages import Thing
+from tutee_core.rules.certainty import PLAUSIBLE
 from tutee_core.vocabulary import Vocabulary, headwords
 
 EXACT, LISTED, HEAD, KIND, SYNONYM = 1.0, 0.9, 0.8, 0.7, 0.6
 """Fits: its own noun; another in the vocabulary; "table" for a coffee table; "drink" for juice."""
+SEEMS = 0.55
+"""For a noun that the camera finds plausible, though it likes another better."""
 LOOSE = 0.5
 """What is left of a fit without a compound's first word, as when a mug is taken for a tea mug."""
 _RARITY = 0.05
@@ -40,7 +43,8 @@ def fit(word: str, thing: Thing, vocabulary: Vocabulary) -> float:
         return LISTED - (_RARITY * (1 - also.get(word, 1)) if isinstance(also, dict) else 0)
     if thing.noun.rpartition(" ")[2] in (word, *heads):
         return HEAD
-    if (known := _by_wordnet(word, thing.noun)) or heads or " " not in word:
+    seems = any(one.word in (word, *heads) and one.fit >= PLAUSIBLE for one in thing.matches)
+    if (known := _by_wordnet(word, thing.noun) or SEEMS * seems) or heads or " " not in word:
         return known
     return LOOSE * fit(word.partition(" ")[2], thing, vocabulary)
 

@@ -45,7 +45,8 @@ class Arguments:
         self.groups = [Group()]
         self.particle = self.direction = ""
         self.tower = self.contrasted = False
-        self.times, self.amount = 1, 0.0
+        self.times, self.amount, self.unit = 1, 0.0, ""
+        """The unit is "little" for an amount without a number."""
         self._restart: Phrase | None = None
         for part in parts:
             if take := getattr(self, f"_take_{part.tag}", None):
@@ -119,10 +120,14 @@ class Arguments:
             raise UnreadableError(f"I repeat a step between 1 and {MAX_TIMES} times")
 
     def _take_amount(self, tree: Tree) -> None:
+        self.unit = "little"
         if unit := tree.first("unit"):
             word = next(tree.edges).word
             size = {"half": 0.5, "a": 1.0}.get(word) or lexicon.number(word) or 0.0
-            self.amount = size * _METRES.get(unit.get("unit"), 1.0)
+            if not size:
+                raise UnreadableError("an amount has to be more than nothing")
+            self.unit = unit.get("unit")
+            self.amount = size * _METRES.get(self.unit, 1.0)
 
     def _take_fix(self, tree: Tree) -> None:
         group = self.groups[-1]

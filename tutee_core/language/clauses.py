@@ -78,7 +78,7 @@ class ClauseReader:
         if bare.verb in _TRAVELLING or (
             bare.verb == "move"
             and not said.groups[0].head
-            and (said.direction or said.groups[0].links)
+            and (said.direction or said.groups[0].links or said.unit or said.particle == "back")
         ):
             return list(_journeys(bare, said)) * said.times
         frames = [_settled(frame, said) for frame in map(self._to_a_thing, _handlings(bare, said))]
@@ -124,9 +124,22 @@ def _in_usual_order(clause: Tree, verb: Tree) -> list[Tree]:
     return parts
 
 
+def _measured(frame: Frame, said: Arguments) -> Frame:
+    """A frame's amount has no unit, so its verb has to tell an angle from a distance."""
+    turning = frame.verb in ("turn", "look")
+    aimless = frame.wording in ("move", "step") and not said.groups[0].links
+    if said.particle == "back" and not turning and (said.unit or aimless):
+        frame = replace(frame, setting=frame.setting or "backward")
+    if said.unit == "little":
+        return replace(frame, amount=15.0 if turning else 0.2)
+    if turning and said.unit not in ("", "degree"):
+        raise UnreadableError("a turn is measured in degrees")
+    return replace(frame, verb="turn") if frame.verb == "go" and said.unit == "degree" else frame
+
+
 def _journeys(frame: Frame, said: Arguments) -> Iterator[Frame]:
     for group in said.groups:
-        step = replace(frame, verb="go" if frame.verb == "move" else frame.verb)
+        step = _measured(replace(frame, verb="go" if frame.verb == "move" else frame.verb), said)
         links = [Link("to", (group.head,)), *group.links] if group.head else group.links
         if group.head and frame.verb == "turn" and frame.wording != "face":
             yield replace(step, verb="", themes=(group.described,))

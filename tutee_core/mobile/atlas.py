@@ -80,6 +80,10 @@ class Atlas:
         away = clearance(cells)
         return min(rooms, key=lambda id_: away[rooms[id_].cells].min())
 
+    def is_open_below(self, surface: Surface) -> bool:
+        """Whether the laser has passed under it."""
+        return bool(self.floor.free[self.floor.within(surface.outline)].mean() > 0.4)
+
     def obstacles(self) -> Floor:
         """The floor, with all that overhangs it."""
         cells = self.floor.cells.copy()

@@ -15,7 +15,7 @@ from tutee_core.control.interlock import Interlock
 from tutee_core.control.robot import UNCONFIRMED, Goal
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code
-from tutee_core.mobile.sensing import BaseFeed, Pose
+from tutee_core.mobile.sensing import STILL, BaseFeed, Pose
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 
@@ -25,6 +25,8 @@ BUMPER, FLANK = 0.04, 0.015
 """How near it lets anything come, ahead and to the sides."""
 PATIENCE, BRAKING, LONGEST_TRIP = 2.0, 2.5, 600.0
 """Seconds: that it waits for the way to clear; for coming to rest; and for a goal of Nav2's."""
+NOTICE = 0.4
+"""Seconds that Nav2 is given to bring the base to rest."""
 
 Command = tuple[float, float]
 """Metres and radians a second."""
@@ -110,13 +112,21 @@ class Driver:
         self._steer(law, along[-1] / self._speed + math.pi / self._turn_speed, interrupt)
 
     def hand_over(self, goal: Pose, interrupt: Interrupt) -> bool:
-        """Have Nav2 take it there. Return whether Nav2 is running."""
+        """Have Nav2 take it there. Return whether Nav2 is running.
+
+        Nav2's own map may lack the table tops, so it is called off before it drives under one.
+        """
         self._check(interrupt)
         if (sent := self._wheels.navigate(goal, self._feed.frame)) is None:
             return False
 
         def ended() -> bool:
             self._check(interrupt)
+            speed, tops = self._feed.odometry.speed, self._feed.pose().inward(self.overhangs)
+            if abs(speed) > STILL and self._gap(tops, math.copysign(1, speed)) < NOTICE * abs(
+                speed
+            ):
+                raise failure(Code.BLOCKED, "Nav2 was leading me into a surface that I can see")
             return sent.ended
 
         try:
@@ -162,12 +172,17 @@ class Driver:
 
     def _room(self, sense: float) -> float:
         """How far it could go forward, or for a negative `sense` back."""
-        beams, radius = self._feed.beams(), self._base.radius + FLANK
+        beams = self._feed.beams()
         off = np.remainder(beams.bearings + (math.pi if sense > 0 else 0), math.tau) - math.pi
         if not np.histogram(off, 4, (-0.8, 0.8))[0].all():
             way = "ahead of" if sense > 0 else "behind"
             raise failure(Code.STALE, f"my laser scanner shows nothing of what is {way} me")
-        x, y = np.vstack([beams.ends[beams.hit], self._feed.pose().inward(self.overhangs)]).T
+        tops = self._feed.pose().inward(self.overhangs)
+        return self._gap(np.vstack([beams.ends[beams.hit], tops]), sense)
+
+    def _gap(self, points: Array, sense: float) -> float:
+        """To the first of these points, in the base's frame, that it would meet."""
+        (x, y), radius = points.T, self._base.radius + FLANK
         ahead = (np.abs(y) < radius) & (x * sense > 0.3 * radius)
         gaps = np.abs(x[ahead]) - np.sqrt(radius**2 - y[ahead] ** 2)
         return float(gaps.min(initial=math.inf)) - BUMPER + FLANK

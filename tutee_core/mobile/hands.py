@@ -13,7 +13,7 @@ from tutee_core.control.robot import Robot
 from tutee_core.errors import failure
 from tutee_core.messages import TABLE, YOU, Belief, Code, Literal, Thing, fact
 from tutee_core.mobile.sensing import BaseFeed
-from tutee_core.mobile.shapes import Mount, place
+from tutee_core.mobile.shapes import Mount, blind_at, place
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.routes import Router
 from tutee_core.motion.trajectory import Array
@@ -54,6 +54,8 @@ class Hands(Manipulation):
         super().__init__(kinematics, robot, router, speed)
         self._base, self._feed, self._top = base, feed, np.zeros((1, 2))
         self._uprights: tuple[Thing, ...] = ()
+        self._nearest = 0.0
+        """Where the camera's view of the surface begins."""
 
     def fold(self, job: Job) -> None:
         """The base moves only with the arm at home, and a stop may have left it elsewhere."""
@@ -75,6 +77,7 @@ class Hands(Manipulation):
         if (found := belief.find(surface)) and found.shape.level:
             shape = mount.inward(found).shape
             self._top, height = geometry.polygon(shape.outline), shape.top
+            self._nearest = blind_at(found) - self._base.arm[0]
         self._uprights = tuple(map(mount.inward, self._tall(belief)))
         there = (t for t in belief.things if t.id != surface == holder(t.id, belief))
         held = (replace(t, shape=_NOWHERE) for t in belief.things if t.id == belief.held)
@@ -109,6 +112,7 @@ class Hands(Manipulation):
         placing, middle = self._kinematics.profile.placing, self._top.mean(axis=0)
         low = np.minimum(self._top.min(axis=0) + BORDER, middle)
         high = np.maximum(self._top.max(axis=0) - BORDER, middle)
+        low[0] = max(low[0], self._nearest + BORDER / 2)
         low, high = np.maximum(low, placing.low[:2]), np.minimum(high, placing.high[:2])
         if (low > high).any():
             raise failure(Code.OUT_OF_REACH, "I cannot reach far enough over it")

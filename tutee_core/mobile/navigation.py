@@ -119,12 +119,14 @@ class Trip:
             self._aimed = middles[0] if aim is None else aim
             if not exactly:
                 self._aimed = min(middles, key=lambda one: math.dist(one, self._aimed))
-            return parking.berth(surface, self._aimed, routes, self._base)
+            return parking.berth(surface, self._aimed, routes, self._base, exactly)
 
         def run_up(routes: Routes) -> Pose | None:
             return (pose := berth(routes)) and parking.run_up(pose)
 
         name = "you" if (thing := self._thing(id_)).noun == "you" else f"the {thing.name}"
+        if exactly and (best := berth(self._routes())) and _is_at(self._feed.pose(), best):
+            return
         for _ in range(MOST_DETOURS):  # From nearer, it may turn out to be another shape.
             self._go(run_up, name)
             pose, goal = self._feed.pose(), berth(self._routes())
@@ -217,6 +219,11 @@ _PLACED = ("room", "stands", "visits")
 def _near(routes: Routes, place: Array, yaw: float = math.nan) -> Pose | None:
     found = routes.nearest(place, 0.3)
     return None if found is None else Pose.of(found, yaw)
+
+
+def _is_at(pose: Pose, goal: Pose) -> bool:
+    ahead, aside = goal.inward(pose.at)
+    return bool(abs(ahead) < 0.04 and abs(aside) < 0.2 and math.cos(pose.yaw - goal.yaw) > 0.99)
 
 
 def _edges(belief: Belief) -> Array:

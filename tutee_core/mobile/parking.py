@@ -11,13 +11,15 @@ from tutee_core import geometry
 from tutee_core.messages import YOU, Thing
 from tutee_core.mobile.routes import Routes
 from tutee_core.mobile.sensing import Pose
-from tutee_core.mobile.shapes import SPOT
+from tutee_core.mobile.shapes import SPOT, blind_at
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 from tutee_core.robots.profile import Box
 
 GAP, RUN_UP = 0.09, 0.3
 """From the base to the edge; and how far back from there a route ends."""
+AROUND = 0.14
+"""How much before an object has to show, for a pick."""
 COMPANY = 1.2
 """How far it keeps from a person who holds nothing out."""
 STRETCH = 1.25
@@ -26,7 +28,8 @@ STRETCH = 1.25
 
 def is_parked(pose: Pose, surface: Thing, base: Base) -> bool:
     outline = geometry.polygon(surface.shape.outline)
-    return geometry.depth_inside(pose.outward((base.radius + GAP + 0.12, 0)), outline) > 0
+    probes = ((_standoff(surface, base, depth) + 0.12, 0) for depth in (0, math.inf))
+    return any(geometry.depth_inside(pose.outward(probe), outline) > 0 for probe in probes)
 
 
 def is_beside(pose: Pose, thing: Thing) -> bool:
@@ -49,14 +52,16 @@ def stretches(surface: Thing) -> list[Array]:
 
 
 def reaches(pose: Pose, aim: Array, base: Base, area: Box) -> bool:
-    """Whether a place is within the arm's `area`, or as near as the edge of a surface can be."""
+    """Whether a place is well within the arm's `area`."""
     x, y = pose.inward(aim) - base.arm[:2]
-    return bool(0 < x <= area.high[0] + 0.03 and area.low[1] <= y <= area.high[1])
+    return bool(0 < x <= area.high[0] - 0.05 and area.low[1] <= y <= area.high[1])
 
 
-def berth(surface: Thing, aim: Array, routes: Routes, base: Base) -> Pose | None:
-    """Square to an edge, with a place on the surface as near ahead as can be."""
+def berth(surface: Thing, aim: Array, routes: Routes, base: Base, exactly: bool) -> Pose | None:
+    """Square to an edge, with a place on the surface as near ahead as can be.
 
+    The camera shows the surface from its edge on, or if `exactly`, at least around that place.
+    """
     body = geometry.polygon(surface.shape.body).mean(axis=0)
 
     def cost(pose: Pose) -> float:
@@ -68,7 +73,7 @@ def berth(surface: Thing, aim: Array, routes: Routes, base: Base) -> Pose | None
         way = routes.costs[routes.floor.index(run_up(pose).at)]
         return float(0.03 * way + 2 * max(ahead, base.radius + 0.35) + abs(aside))
 
-    best = min(_along_the_edges(surface, aim, base), key=cost)
+    best = min(_along_the_edges(surface, aim, base, exactly), key=cost)
     return best if cost(best) < math.inf else None
 
 
@@ -86,12 +91,18 @@ def company(person: Thing, routes: Routes, tried: Sequence[Pose]) -> Pose | None
     return min(costs, key=costs.__getitem__, default=None)
 
 
-def _along_the_edges(surface: Thing, aim: Array, base: Base) -> Iterator[Pose]:
+def _standoff(surface: Thing, base: Base, unseen: float) -> float:
+    """From the axis to the edge, if so much of the surface may be under the camera's view."""
+    return max(base.radius + GAP, blind_at(surface) - max(unseen, 0))
+
+
+def _along_the_edges(surface: Thing, aim: Array, base: Base, exactly: bool) -> Iterator[Pose]:
     middle, sides, across = geometry.box(geometry.polygon(surface.shape.outline))
     for quarter in range(4):
         facing = Pose.of(middle, across + quarter * math.pi / 2)
         depth, width = sides[:: -1 if quarter % 2 else 1]
-        level, end = float(facing.inward(aim)[1]), max(width / 2 - 0.08, 0)
+        (ahead, level), end = facing.inward(aim), max(width / 2 - 0.08, 0)
+        back = depth / 2 + _standoff(surface, base, exactly * (depth / 2 + ahead - AROUND))
         for shift in np.arange(-0.4, 0.41, 0.1):
             aside = min(max(level + shift, -end), end)
-            yield facing.then(Pose(-depth / 2 - base.radius - GAP, aside, 0))
+            yield facing.then(Pose(-back, aside, 0))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -13,7 +14,17 @@ from scipy.spatial.transform import Rotation
 from tutee_core import geometry
 from tutee_core.clock import Clock
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import YOU, Literal, LookRequest, NoteKind, Shape, Sighting, Thing, fact
+from tutee_core.messages import (
+    YOU,
+    Literal,
+    LookRequest,
+    NoteKind,
+    Shape,
+    Sighting,
+    Thing,
+    Words,
+    fact,
+)
 from tutee_core.mobile import shapes
 from tutee_core.mobile.atlas import Atlas
 from tutee_core.mobile.floor import SEEN, Floor
@@ -32,6 +43,7 @@ from tutee_core.perception.segmentation import segment
 from tutee_core.perception.tracking import Shot, Split
 from tutee_core.planning.belief import believe
 from tutee_core.robots.base import Base
+from tutee_core.rules.certainty import PLAUSIBLE
 from tutee_core.settings import PerceptionSettings
 
 SHIFTED = 0.002
@@ -66,6 +78,7 @@ class MobilePerception(Perception):
         self.wheels, self._base = BaseFeed(base, clock, self.frames), base
         self._memory, self._publish, self._shelf = memory, publish, Shelf(memory)
         self._atlas: Atlas | None = None
+        self._blind: Callable[[float], float] = lambda height: 0.0
         self._items, self._stood = Items(first_id), Pose(math.inf, 0, 0)
         self._surface = Surface(np.empty((0, 2)), 0.0, "")
         """The one that it is parked at, in the arm's frame."""
@@ -80,7 +93,7 @@ class MobilePerception(Perception):
         names = {note.subject: note.value for note in notes}
         with self._lock:
             atlas = self._map(picture, pose := self.wheels.pose(), names)
-            places = list(_places(atlas, names))
+            places = list(_places(atlas, names, self._blind))
             at = next((t for t in places if t.shape.level and is_parked(pose, t, self._base)), None)
             beside = (one for one in places if not one.shape.level and is_beside(pose, one))
             self._items.look_away(held)
@@ -115,7 +128,8 @@ class MobilePerception(Perception):
             arm[:3, :3] = Rotation.from_euler("z", pose.yaw).as_matrix()
             arm[:3, 3] = *mount.pose.at, mount.height
             camera = arm @ self._camera_pose(picture)
-            atlas.take_in(Glance(picture, camera, pose.at, self._base.radius + EDGE))
+            atlas.take_in(glance := Glance(picture, camera, pose.at, self._base.radius + EDGE))
+            self._blind = glance.blind
         for id_ in names.keys() - atlas.spots.keys() - self._elsewhere:
             if id_.startswith(SPOT):  # It has just been named, so this is where it is.
                 atlas.spots[id_] = pose
@@ -133,10 +147,15 @@ class MobilePerception(Perception):
             self._stood, self._cloud = pose, None
         self._surface = Surface(geometry.polygon(shape.outline), shape.top, "")
         self._track(picture, hints)
-        things = self._things(self._tracker.tracks(hints.held), hints)
+        nouns = Words(tuple(self._labeller.vocabulary.nouns))
+        things = tuple(
+            replace(thing, matches=tuple(one for one in thing.matches if one.fit >= PLAUSIBLE))
+            for thing in self._things(self._tracker.tracks(hints.held), nouns)
+        )
         table = self._cloud.table if self._cloud else shape.top
         belief = believe(Sighting(picture.stamp, things, table), hints.held, 0, self._profile)
-        self._items.see(at.id, belief, mount, _is_in_view)
+        nearest = shapes.blind_at(at) - self._base.arm[0]
+        self._items.see(at.id, belief, mount, partial(_is_in_view, nearest))
 
     def _shoot(self, picture: Picture, request: LookRequest) -> Shot:
         """Without the floor, which may show more than the surface, or the wall behind it."""
@@ -156,12 +175,16 @@ class MobilePerception(Perception):
         return over
 
 
-def _is_in_view(thing: Thing) -> bool:
+def _is_in_view(nearest: float, thing: Thing) -> bool:
+    """What the picture's edge cuts off would be misnamed."""
     x, y = geometry.centre(thing.shape)
-    return bool(abs(y) < ASIDE and 0 < x < AHEAD)
+    whole = geometry.polygon(thing.shape.outline)[:, 0].min() > nearest + EDGE / 2
+    return bool(whole and abs(y) < ASIDE and 0 < x < AHEAD)
 
 
-def _places(atlas: Atlas, names: dict[str, str]) -> Iterator[Thing]:
+def _places(
+    atlas: Atlas, names: dict[str, str], blind: Callable[[float], float]
+) -> Iterator[Thing]:
     def thing(id_: str, noun: str, detail: str, shape: Shape) -> Thing:
         return Thing(id_, names.get(id_, noun), "" if id_ in names else detail, shape)
 
@@ -171,7 +194,8 @@ def _places(atlas: Atlas, names: dict[str, str]) -> Iterator[Thing]:
             id_, "room", ordinal, shapes.place(atlas.floor.outline(room.cells), room.middle)
         )
     for id_, one in atlas.furniture.items():
-        yield thing(id_, "table", one.colour, shapes.place(one.outline, one.outline, one.top, True))
+        top = shapes.furniture(one.outline, one.top, blind(one.top))
+        yield thing(id_, "table" if atlas.is_open_below(one) else "counter", one.colour, top)
     for id_ in atlas.spots.keys() & names.keys():
         spot = atlas.spots[id_]
         yield thing(id_, SPOT, "", shapes.place(spot.at, spot.outward((1, 0))))

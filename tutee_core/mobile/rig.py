@@ -93,7 +93,6 @@ class MobileRig(SimulatedRig):
             self._emit,
             self._show,
             lambda: simulator.time,
-            portray=self.perception.portray,
         )
         for feed in (self.perception.wheels, self.executor.wheels):
             for link in simulator.carriage.mounts(profile.base_frame):

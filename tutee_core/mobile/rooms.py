@@ -11,7 +11,7 @@ import numpy as np
 from tutee_core.mobile.floor import TAKEN, Floor, Mask, clearance, grown, patches
 from tutee_core.motion.trajectory import Array
 
-DOORWAY = 1.25
+DOORWAY = 1.4
 """A gap in the walls that is narrower than this divides two rooms."""
 LEAST_CORE = 0.3
 """Square metres of a room that are half a doorway from its walls."""

@@ -59,7 +59,7 @@ class Roaming(House):
         before = (n for n in self._memory.read_notes(NoteKind.PLACE) if n.value == name.noun)
         moved = [replace(note, value="") for note in before if belief.find(note.subject)]
         self._memory.write_notes([*moved, Note(NoteKind.PLACE, subject, name.noun, time.time_ns())])
-        kind = "room" if subject == state.room else SPOT if subject.startswith(SPOT) else "table"
+        kind = "room" if subject == state.room else SPOT if subject.startswith(SPOT) else "surface"
         return f"this {kind} is the {name.noun}"
 
     def _meant(self, what: str, name: Phrase, state: State) -> str:
@@ -104,7 +104,7 @@ def _moves(frame: Frame) -> Iterator[Frame]:
     bare, side = not (frame.themes or frame.goal), frame.setting
     if frame.tool or frame.negated:
         yield frame
-    elif bare and frame.verb == "look" and side == "around":
+    elif bare and frame.verb in ("look", "go") and side == "around":
         yield Frame("scan", (_THIS_ROOM,))
     elif frame.verb == "turn" and frame.goal:
         yield Frame("face", (frame.goal,))
@@ -114,12 +114,14 @@ def _moves(frame: Frame) -> Iterator[Frame]:
         )
     elif bare and frame.verb == "go" and frame.wording == "come" and not frame.amount:
         yield Frame("follow", (ME,))
-    elif bare and (frame.verb == "go" or (frame.wording == "move" and frame.amount)):
+    elif bare and frame.verb == "go" and (side or frame.amount):
         if side in ("left", "right"):
             yield _turning(side, QUARTER)
-        back = side == "backward" or not (side or (frame.wording == "move" and frame.verb == "put"))
-        way = amounts.distance(frame.amount or STEP)
-        yield Frame("go", setting="backward" if back else "forward", tool=Phrase(way, noun=way))
+        way, side = (
+            amounts.distance(frame.amount or STEP),
+            side if side == "backward" else "forward",
+        )
+        yield Frame("go", setting=side, tool=Phrase(way, noun=way))
     else:
         yield frame
 

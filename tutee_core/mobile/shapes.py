@@ -3,17 +3,20 @@
 | Thing | `outline` | `body` |
 | --- | --- | --- |
 | A room | Its floor, which need not be convex | The most open place in it |
-| Furniture | Its top | The same |
+| Furniture | Its top | Where the base would be too near for the camera to show its edge |
 | A spot | Where to stand | A point to face |
 | The person | What they hold out, if `level`, and else their body | Their body |
 """
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
+import numpy as np
+
 from tutee_core import geometry
-from tutee_core.messages import Shape, Thing
+from tutee_core.messages import YOU, Shape, Thing
 from tutee_core.mobile.sensing import Pose
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
@@ -26,6 +29,17 @@ MAPPED = "mapped"
 
 def place(outline: Array, body: Array, top: float = 0.0, level: bool = False) -> Shape:
     return Shape(geometry.flatten(outline), geometry.flatten(body), 0.0, top, top, level)
+
+
+def furniture(outline: Array, top: float, blind: float) -> Shape:
+    around = max(blind, 0) * np.array([geometry.heading(turn * math.pi / 8) for turn in range(16)])
+    return place(outline, geometry.hull((outline[:, None] + around).reshape(-1, 2)), top, True)
+
+
+def blind_at(surface: Thing) -> float:
+    """How far ahead of the base's axis the camera's view of it begins."""
+    outline, body = _polygons(surface)
+    return 0.0 if surface.id == YOU else geometry.depth_inside(outline[0], body)
 
 
 class Mount:

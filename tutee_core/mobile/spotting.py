@@ -45,7 +45,7 @@ class Glance:
 
     def __init__(self, picture: Picture, camera: Array, axis: Array, radius: float) -> None:
         """What is within `radius` of the base's `axis` is the robot."""
-        self._picture, self._camera = picture, camera
+        self._picture, self._camera, self._axis = picture, camera, axis
         depth = cv2.medianBlur(picture.depth, 3)[::_STRIDE, ::_STRIDE]
         rows, columns = np.indices(depth.shape, dtype=np.float32) * _STRIDE
         rays = (camera[:3, :3] @ np.linalg.inv(picture.intrinsics)).T.astype(np.float32)
@@ -91,6 +91,14 @@ class Glance:
             return False
         around = self._picture.depth[row - 4 : row + 5, column - 4 : column + 5]
         return bool(around.min() > local[2] + STEP + 0.1 * local[2])
+
+    def blind(self, height: float) -> float:
+        """How far ahead of the base's axis the picture begins, at that height."""
+        rows, columns = self._picture.depth.shape
+        lowest = np.linalg.inv(self._picture.intrinsics) @ (columns / 2, rows, 1)
+        (*ahead, rise), (*at, eye) = self._camera[:3, :3] @ lowest, self._camera[:3, 3]
+        way = np.divide(ahead, run := np.hypot(*ahead))
+        return float((at - self._axis) @ way + (eye - height) * run / max(-rise, 1e-3))
 
     def _level(self) -> NDArray[np.bool_]:
         """Where the rows above and below lie at the same height."""
