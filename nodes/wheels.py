@@ -6,6 +6,7 @@ import math
 import threading
 import time
 from array import array
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -131,6 +132,8 @@ class RosWheels:
         twist = geometry.Twist()
         twist.linear.x, twist.angular.z = float(speed), float(turn)
         with self._finding:
+            if not self._publisher:
+                return
             if self._publisher.msg_type is geometry.TwistStamped:
                 header = Header(stamp=self._node.get_clock().now().to_msg())
                 twist = geometry.TwistStamped(header=header, twist=twist)
@@ -149,8 +152,7 @@ class RosWheels:
         if self._sent and not self._sent.ended:
             self._sent.cancel()
             self._sent.done.wait(0.5)
-        if self._publisher:
-            self.send(0.0, 0.0)
+        self.send(0.0, 0.0)
 
     def _is_heard(self) -> bool:
         with self._finding:
@@ -162,8 +164,10 @@ class RosWheels:
             return bool(self._publisher and self._publisher.get_subscription_count())
 
     def _publish_as(self, kind: type) -> None:
-        """A process can have only one type under a name."""
+        """A process can have only one type under a name, and the last one takes a while to go."""
         if self._publisher and self._publisher.msg_type is not kind:
             self._node.destroy_publisher(self._publisher)
             self._publisher = None
-        self._publisher = self._publisher or self._node.create_publisher(kind, self._topic, 1)
+        elif not self._publisher:
+            with suppress(RuntimeError):
+                self._publisher = self._node.create_publisher(kind, self._topic, 1)

@@ -6,11 +6,13 @@ from hypothesis import settings
 
 from tests.homes import Flat
 from tests.kitchens import Cook
+from tests.rovers import SHIPPED, Rover
 from tests.stories import Table, scene
 from tutee_core.messages import Match
 from tutee_core.perception.labels import load_labeller
 from tutee_core.rig import CAREFREE
 from tutee_core.settings import PerceptionSettings
+from tutee_core.worlds.rooms.scene import Rooms
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -45,6 +47,19 @@ def flat(tmp_path):
         yield lambda *more, **named: stack.enter_context(
             closing(Flat(tmp_path / "home", *more, **named))
         )
+
+
+@pytest.fixture
+def rover(labeller, tmp_path):
+    """`rover()` is an arm on a base. Each ends the one before it, and has its memory."""
+
+    def start(**changes):
+        stack.close()
+        scene = Rooms.model_validate(SHIPPED.model_dump() | changes)
+        return stack.enter_context(closing(Rover(scene, labeller, str(tmp_path / "home"))))
+
+    with ExitStack() as stack:
+        yield start
 
 
 @pytest.fixture

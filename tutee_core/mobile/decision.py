@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from tutee_core.house.decision import HouseDecision
-from tutee_core.messages import ExecuteResult, Literal, LookRequest, Sighting
+from tutee_core.messages import ExecuteResult, Literal, LookRequest, Outcome, Sighting
 from tutee_core.mobile.shapes import MAPPED
+from tutee_core.planning.run import Caller
 
 SURVEYED = "surveyed"
 
@@ -12,12 +13,18 @@ SURVEYED = "surveyed"
 class MobileDecision(HouseDecision):
     _hints, _stamp = LookRequest(), 0.0
 
+    def execute(self, step: Literal, caller: Caller) -> Outcome:
+        """The executor looks on its way, and a surprise at any of those looks ends the plan."""
+        self.surprised = False
+        return super().execute(step, caller)
+
     def _request(self) -> LookRequest:
         return self._hints
 
     def _take_in(self, sighting: Sighting) -> list[Literal]:
-        mind, before = self.mind, dict(self.mind.looked)
+        mind, before, surprised = self.mind, dict(self.mind.looked), self.surprised
         fresh, self._stamp = super()._take_in(sighting), sighting.stamp
+        self.surprised |= surprised
         self._hints = LookRequest(held=mind.belief(0, 0).held)
         for one in sighting.facts:
             # To be in a room is not yet to have seen it.

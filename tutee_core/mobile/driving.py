@@ -15,6 +15,7 @@ from tutee_core.control.interlock import Interlock
 from tutee_core.control.robot import UNCONFIRMED, Goal
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code
+from tutee_core.mobile.floor import OVERHANG, Floor, shrunk
 from tutee_core.mobile.sensing import STILL, BaseFeed, Pose
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
@@ -58,8 +59,11 @@ class Driver:
         self._base, self._wheels, self._feed = base, wheels, feed
         self._interlock, self._clock = interlock, clock
         self._speed, self._turn_speed = base.speed * share, base.turn_speed * share
-        self.overhangs: Array = np.empty((0, 2))
-        """Points in the map's frame to stop for, which the laser passes under."""
+        self.expect(Floor(), np.empty((0, 2)))
+
+    def expect(self, floor: Floor, overhangs: Array) -> None:
+        """As of the last look. `overhangs` are points to stop for, which the laser passes under."""
+        self._floor, self._open, self._overhangs = floor, shrunk(floor.free, 2), overhangs
 
     def require_ready(self, interrupt: Interrupt) -> None:
         self._wheels.connect(interrupt)
@@ -122,7 +126,7 @@ class Driver:
 
         def ended() -> bool:
             self._check(interrupt)
-            speed, tops = self._feed.odometry.speed, self._feed.pose().inward(self.overhangs)
+            speed, tops = self._feed.odometry.speed, self._feed.pose().inward(self._overhangs)
             if abs(speed) > STILL and self._gap(tops, math.copysign(1, speed)) < NOTICE * abs(
                 speed
             ):
@@ -177,13 +181,16 @@ class Driver:
         if not np.histogram(off, 4, (-0.8, 0.8))[0].all():
             way = "ahead of" if sense > 0 else "behind"
             raise failure(Code.STALE, f"my laser scanner shows nothing of what is {way} me")
-        tops = self._feed.pose().inward(self.overhangs)
-        return self._gap(np.vstack([beams.ends[beams.hit], tops]), sense)
+        pose, echoes = self._feed.pose(), beams.ends[beams.hit]
+        known = self._gap(np.vstack([echoes, pose.inward(self._overhangs)]), sense)
+        # What has turned up since the last look may overhang its feet, as a person's arms do.
+        new = echoes[self._open[self._floor.index(pose.outward(echoes))]]
+        return min(known, self._gap(new, sense, OVERHANG)) if len(new) > 2 else known
 
-    def _gap(self, points: Array, sense: float) -> float:
-        """To the first of these points, in the base's frame, that it would meet."""
-        (x, y), radius = points.T, self._base.radius + FLANK
-        ahead = (np.abs(y) < radius) & (x * sense > 0.3 * radius)
+    def _gap(self, points: Array, sense: float, around: float = 0.0) -> float:
+        """To the first of these points, in the base's frame, that it would come so near."""
+        (x, y), radius = points.T, self._base.radius + FLANK + around
+        ahead = (np.abs(y) < radius) & (x * sense > 0.3 * self._base.radius)
         gaps = np.abs(x[ahead]) - np.sqrt(radius**2 - y[ahead] ** 2)
         return float(gaps.min(initial=math.inf)) - BUMPER + FLANK
 

@@ -16,6 +16,8 @@ UNKNOWN, SEEN, SWEPT, TAKEN = -1, 0, 20, 100
 """A free cell is swept once the laser has crossed it, and seen once the camera has too."""
 SIGHT = 3.5
 """How far the camera is trusted to show what overhangs the floor."""
+OVERHANG = 0.55
+"""How far something may stick out from what the laser shows of it."""
 
 Mask = NDArray[np.bool_]
 
@@ -87,6 +89,10 @@ class Floor:
         self._cover(np.vstack([ends, under]))
         crossed = self.within(np.vstack([pose.outward(beams.origin), ends]))
         crossed |= grown(self.within(under), 4)
+        arrivals = np.zeros_like(crossed)
+        arrivals[self.index(ends[beams.hit])] = True
+        if (arrivals := arrivals & shrunk(self.free, 2)).any():  # The camera has to see them too.
+            self.cells[(clearance(arrivals) < 1.6 * OVERHANG) & (self.cells == SEEN)] = SWEPT
         # A beam that grazes a wall must not rub it out, so only the sure part clears anything.
         self.cells[crossed & (self.cells == UNKNOWN)] = SWEPT
         self.cells[shrunk(crossed, 2) & (self.cells == TAKEN)] = SWEPT

@@ -48,7 +48,7 @@ class Trip:
         rooms = {one.args[0] for one in self.belief.facts if one.name == "room"}
         self._others = [thing for thing in self.belief.things if thing.id in rooms]
         self._room = next(one.args[0] for one in self.belief.facts if one.name == "in_room")
-        self._driver.overhangs = _edges(self.belief)
+        self._driver.expect(self._floor, _edges(self.belief))
         return self.belief
 
     def enter(self, room: str) -> None:

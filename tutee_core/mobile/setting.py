@@ -64,11 +64,12 @@ class Roaming(House):
 
     def _meant(self, what: str, name: Phrase, state: State) -> str:
         """The room; or the furniture that it is at; or the spot that it stands on."""
-        if what == "room" or is_room(name):
+        tables = [t for t in state.all("fixture") if t.shape.level]
+        meant = [t for t in tables if state.has("at", t.id)]
+        is_furniture = _is_furniture(what or name.noun)
+        if what == "room" or (is_room(name) and not (is_furniture and (what or meant))):
             return state.room
-        if _is_furniture(what) or (not what and _is_furniture(name.noun)):
-            tables = [t for t in state.all("fixture") if t.shape.level]
-            meant = [t for t in tables if state.has("at", t.id)]
+        if is_furniture:
             if len(meant := meant or [t for t in tables if state.has("here", t.id)]) != 1:
                 raise refusal(Code.INVALID, "I cannot tell which you mean; send me to it first")
             return meant[0].id
