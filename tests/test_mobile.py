@@ -39,7 +39,7 @@ def test_the_simulator_counts_a_collision(rover):
 def test_named_places_are_known_after_a_restart(rover):
     robot = rover(robot=BY_THE_DOOR)
     assert 'say "this is the kitchen"' in robot.user_says("go to the kitchen").text
-    robot.obeys("go to the other room", "this is the kitchen", "this spot is the dock")
+    robot.obeys("leave the room", "this is the kitchen", "this spot is the dock")
     dock = robot.pose
     robot.obeys("go to the counter", "this counter is the bar")
     assert (

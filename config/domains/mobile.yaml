@@ -180,6 +180,7 @@ commands:
   turn right: {"did_turn(right, T) if word(T)": "turn right by {T}"}
   face: {did_face(X): "turn to the {X}"}
   follow: {at(X): "come to the {X}"}
+  abandon: {not here(X): "leave the {X} unattended"}
   abandon room: {not here(X): "leave the {X}"}
   scan: {did_scan(X): "inspect the {X}"}
   find: {did_scan(X): "find the {X}"}

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.mobile import shapes
 from tutee_core.mobile.floor import TAKEN, Floor, clearance, grown
 from tutee_core.mobile.rooms import Region, regions
 from tutee_core.mobile.sensing import Pose
@@ -17,6 +18,7 @@ from tutee_core.motion.trajectory import Array
 LEAST_WIDTH = 0.25
 TRAY_AREA, TRAY_GAP, TRAY_LOWEST = 0.25, 0.3, 0.55
 """A surface no larger than this, so near a person and so high, is what they hold out."""
+TRAY_CLEAR = 0.07
 
 
 @dataclass
@@ -44,8 +46,14 @@ class Atlas:
 
     @property
     def tray(self) -> Surface | None:
+        """Without the creases of the person's own body, which can look level too."""
         held = filter(self._is_held_out, self.surfaces.values())
-        return max(held, key=lambda one: geometry.area(one.outline), default=None)
+        tray = max(held, key=lambda one: geometry.area(one.outline), default=None)
+        if tray is None or self.person is None:
+            return None
+        rim = shapes.rim(tray.outline)
+        rim = rim[geometry.distances(rim, self.person) > TRAY_CLEAR]
+        return replace(tray, outline=geometry.hull(rim)) if len(rim) > 10 else None
 
     def take_in(self, glance: Glance) -> None:
         self._follow_person(glance)

@@ -10,7 +10,7 @@ import numpy as np
 from tutee_core import geometry
 from tutee_core.control.manipulation import Job, Manipulation
 from tutee_core.control.robot import Robot
-from tutee_core.errors import failure
+from tutee_core.errors import RequestError, failure
 from tutee_core.messages import TABLE, YOU, Belief, Code, Literal, Thing, fact
 from tutee_core.mobile.sensing import BaseFeed
 from tutee_core.mobile.shapes import Mount, blind_at, place
@@ -69,7 +69,14 @@ class Hands(Manipulation):
             job = replace(job, near=tuple(self._top.mean(axis=0)))
         if TABLE in step.args:
             self._profile = self._profile.model_copy(update={"placing": self._area()})
-        self.run(step, replace(job, belief=table, look=lambda: self._table(surface, job.look())))
+        try:
+            self.run(
+                step, replace(job, belief=table, look=lambda: self._table(surface, job.look()))
+            )
+        except RequestError as error:
+            name = "your tray" if surface == YOU else f"the {job.belief.name(surface)}"
+            reason = error.outcome.reason.replace("the table", name)
+            raise RequestError(replace(error.outcome, reason=reason)) from None
 
     def _table(self, surface: str, belief: Belief) -> Belief:
         """In the arm's frame."""

@@ -17,6 +17,7 @@ from tutee_core.mobile.driving import Driver
 from tutee_core.mobile.floor import SEEN, SWEPT, UNKNOWN, Floor, grown, patches, shrunk
 from tutee_core.mobile.routes import Routes
 from tutee_core.mobile.sensing import BaseFeed, Pose
+from tutee_core.mobile.shapes import rim
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 
@@ -232,6 +233,4 @@ def _edges(belief: Belief) -> Array:
     tops = (
         geometry.polygon(t.shape.outline) for t in belief.things if t.id in placed and t.shape.level
     )
-    sides = (side for top in tops for side in zip(top, np.roll(top, 1, axis=0), strict=True))
-    lines = (np.linspace(a, b, 2 + int(math.dist(a, b) / 0.03)) for a, b in sides)
-    return np.vstack([np.empty((0, 2)), *lines])
+    return np.vstack([np.empty((0, 2)), *map(rim, tops)])

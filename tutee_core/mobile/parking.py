@@ -68,9 +68,10 @@ def berth(surface: Thing, aim: Array, routes: Routes, base: Base, exactly: bool)
         ahead, aside = pose.inward(aim)
         if routes.room[routes.floor.index(pose.at)] < base.radius - 0.01:
             return math.inf
-        if surface.id == YOU and abs(pose.bearing(body)) > 0.3:  # It comes from the front.
-            return math.inf
         way = routes.costs[routes.floor.index(run_up(pose).at)]
+        if surface.id == YOU:  # It comes from the front if it can, and never from behind.
+            beyond = pose.inward(body)[0] - ahead
+            way += 0 if beyond > 0.15 else 100 if beyond > -0.15 else math.inf
         return float(0.03 * way + 2 * max(ahead, base.radius + 0.35) + abs(aside))
 
     best = min(_along_the_edges(surface, aim, base, exactly), key=cost)

@@ -36,6 +36,12 @@ def furniture(outline: Array, top: float, blind: float) -> Shape:
     return place(outline, geometry.hull((outline[:, None] + around).reshape(-1, 2)), top, True)
 
 
+def rim(outline: Array) -> Array:
+    """Points all round it, 3 cm apart."""
+    sides = zip(outline, np.roll(outline, 1, axis=0), strict=True)
+    return np.vstack([np.linspace(a, b, 2 + int(math.dist(a, b) / 0.03)) for a, b in sides])
+
+
 def blind_at(surface: Thing) -> float:
     """How far ahead of the base's axis the camera's view of it begins."""
     outline, body = _polygons(surface)
