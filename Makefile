@@ -60,6 +60,7 @@ bench: setup
 	.venv/bin/tutee bench tabletop --robot ur5e $(ARGS)
 	.venv/bin/tutee bench tabletop --robot so101 $(ARGS)
 	.venv/bin/tutee bench tabletop --hard $(ARGS)
+	.venv/bin/tutee bench fetch $(ARGS)
 	.venv/bin/tutee bench vision $(ARGS)
 	.venv/bin/tutee bench latency $(ARGS)
 	.venv/bin/tutee bench stop $(ARGS)

@@ -10,9 +10,9 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Header, String
 from tf2_msgs.msg import TFMessage
 
-from tutee_core.robots.description import simulated_urdf
+from tutee_core.robots.description import Link, simulated_urdf
 from tutee_core.worlds.optics import FRAME, HEIGHT, WIDTH, Pictures, optics
-from tutee_core.worlds.simulation import Link, Simulation
+from tutee_core.worlds.simulation import Simulation
 from tutee_nodes.base import LATEST
 from tutee_nodes.convert import image_to_ros, lens_to_ros, time_to_ros, transform_to_ros
 

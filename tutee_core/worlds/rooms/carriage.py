@@ -13,6 +13,7 @@ from tutee_core.messages import YOU, Code
 from tutee_core.mobile.sensing import Odometry, Pose, Scan
 from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
+from tutee_core.robots.description import Link
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.props import Geom
 from tutee_core.worlds.rooms.scene import ROBOT, Person, Rooms, Solid, clearance
@@ -28,7 +29,6 @@ ODOM_PERIOD, SCAN_PERIOD = 0.049, 0.099
 TIMEOUT = 0.5
 """Seconds without a command after which it brakes, as ros2_control's drive controller does."""
 _ACCELERATION = np.array([2.0, 6.0])
-_Link = tuple[str, str, tuple[float, ...], tuple[float, ...]]
 _BEARINGS = np.arange(BEAMS) * math.tau / BEAMS - math.pi
 
 
@@ -132,11 +132,11 @@ class Carriage:
         self._furnish(self.scene.model_copy(update={"person": after}))
         return before, after
 
-    def links(self) -> Iterator[_Link]:
+    def links(self) -> Iterator[Link]:
         x, y, yaw = self.odometry.pose
         yield ODOM, FOOTPRINT, (x, y, 0.0), (0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2))
 
-    def mounts(self, arm: str) -> Iterator[_Link]:
+    def mounts(self, arm: str) -> Iterator[Link]:
         """The fixed transforms to the scanner, and to the arm's base frame."""
         for child, at in ((LASER, (0.0, 0.0, BEAM_HEIGHT)), (arm, self.base.arm)):
             yield FOOTPRINT, child, at, (0.0, 0.0, 0.0, 1.0)
