@@ -218,3 +218,8 @@ def test_a_camera_that_cannot_be_used_says_why(webcam, usb, changes, message):
 def test_a_wrist_camera_needs_depth(robot_file):
     with pytest.raises(InputError, match="has to be fixed"):
         load_profile(robot_file(NO_DEPTH.replace("panda", "ur5e")))
+
+
+def test_a_mobile_base_needs_depth(robot_file):
+    with pytest.raises(InputError, match="to map the floor"):
+        load_profile(robot_file('extends: mobile\ncamera: {depth: "", views: []}'))

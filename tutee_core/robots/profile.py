@@ -184,6 +184,8 @@ class Profile(Versioned):
         for what, pose in (("home", self.home), *(("a view", v) for v in self.camera.views)):
             if len(pose) != len(self.joints):
                 raise ValueError(f"{what} has {len(pose)} values for {len(self.joints)} joints")
+        if self.base and not self.camera.depth:
+            raise ValueError("a mobile base needs camera.depth, to map the floor")
         if self.motion == "moveit" and not self.moveit.group:
             raise ValueError("motion is moveit, so moveit.group must name a planning group")
         return self
