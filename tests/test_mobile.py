@@ -9,7 +9,9 @@ from tests.rovers import SHIPPED, WALL
 from tutee_core.bench import fetch
 from tutee_core.errors import InputError
 from tutee_core.messages import NoteKind
+from tutee_core.paths import config_dir
 from tutee_core.worlds.rooms.scene import load_rooms
+from tutee_core.worlds.scene import load_scene
 
 AT_THE_COUNTER = {"at": (6.92, 2), "yaw": 0}
 BY_THE_DOOR = {"at": (3, 2.6), "yaw": 0}
@@ -166,3 +168,8 @@ def test_a_faulty_scene_is_refused_with_its_cause(tmp_path, more, complaint):
     (file := tmp_path / "flat.yaml").write_text(f"rooms: [{{low: [0, 0], high: [4, 4]}}]\n{more}")
     with pytest.raises(InputError, match=complaint):
         load_rooms(str(file), 0.33)
+
+
+def test_an_arm_without_a_base_is_told_what_a_scene_with_rooms_needs():
+    with pytest.raises(InputError, match="a robot on a base"):
+        load_scene(str(config_dir() / "scenes/rooms.yaml"))

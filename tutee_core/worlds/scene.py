@@ -9,7 +9,7 @@ from PIL import ImageColor
 from pydantic import AfterValidator, Field, field_validator
 
 from tutee_core.errors import suggest
-from tutee_core.files import Section, Versioned
+from tutee_core.files import Document, Section, Versioned
 from tutee_core.paths import config_dir
 from tutee_core.robots.profile import Pose, Vector
 from tutee_core.worlds.groceries import KINDS
@@ -116,4 +116,7 @@ class Scene(Versioned):
 
 def load_scene(path: str) -> Scene:
     """The scene in a file, or the shipped one for an empty path."""
-    return Scene.load(Path(path) if path else config_dir() / "scenes/blocks.yaml", "scene")
+    document = Document(Path(path) if path else config_dir() / "scenes/blocks.yaml", "scene")
+    if isinstance(document.data, dict) and {"rooms", "robot"} <= document.data.keys():
+        raise document.error(("rooms",), "only a robot on a base, such as mobile, can be in rooms")
+    return document.parse(Scene)
