@@ -101,7 +101,9 @@ class Simulator(Simulation):
             body = self.data.body(f"object{index}")
             centre = body.xpos + body.xmat.reshape(3, 3)[:, 2] * KINDS[item.kind].height / 2
             centres[item.name] = tuple(round(float(value), 4) for value in centre)
-            if len(fingers.intersection(touching[(touching == body.id).any(axis=1)].ravel())) > 1:
+            others = set(touching[(touching == body.id).any(axis=1)].ravel()) - {body.id}
+            # One finger's contact may lapse for a step. Then nothing else bears the object.
+            if len(others & fingers) > 1 or (others and others <= fingers):
                 held = item.name
         return Truth(centres, held)
 
