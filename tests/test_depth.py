@@ -19,6 +19,7 @@ from tutee_core.perception.images import Picture
 from tutee_core.perception.shapes import measure_in
 from tutee_core.planning.belief import believe
 from tutee_core.worlds.camera import RgbdCamera
+from tutee_core.worlds.groceries import KINDS
 from tutee_core.worlds.scene import Room, Scene, SceneObject
 from tutee_core.worlds.simulator import Simulator
 from tutee_core.worlds.stereo import StereoNoise
@@ -135,6 +136,22 @@ def test_nothing_is_measured_with_a_piece_of_the_neighbour_that_it_touches(robot
     for item in scene.objects:
         length = geometry.box(footprint(item))[1][1]
         assert geometry.length(things[item.name].shape) < length + 0.015, item.name
+
+
+@pytest.mark.parametrize(
+    ("seed", "kind"),
+    [(310041, "orange"), (310072, "tuna can"), (310088, "banana")],
+    ids=["against a taller carton", "in a banana's crook", "with its middle behind a bottle"],
+)
+def test_a_crowded_thing_is_seen_whole_and_alone(robot_at, seed, kind):
+    robot = robot_at(hard_trial(seed).scene)
+    item, things = robot.simulator.find(kind), robot.perception.look(LookRequest()).things
+    thing = min(things, key=lambda one: math.dist(geometry.centre(one.shape), item.at))
+
+    assert geometry.length(thing.shape) == pytest.approx(
+        geometry.box(footprint(item))[1][1], rel=0.2
+    )
+    assert thing.shape.top == pytest.approx(KINDS[kind].height, abs=0.008)
 
 
 @pytest.mark.parametrize(("y", "support"), [(0.01, "can"), (0.05, "table")])

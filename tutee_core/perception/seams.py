@@ -1,7 +1,7 @@
 """Mends the borders that form alone draws between objects in noisy depth.
 
 It gives a bottle's shoulder to the box beside it, whose top is nearer than the cap, and may take
-the cap, or a bowl's far wall, for a thing of its own.
+the cap, a bowl's far wall, or each end of a banana behind it, for a thing of its own.
 """
 
 from __future__ import annotations
@@ -47,7 +47,8 @@ def rejoined(cloud: Cloud, found: list[Pixels]) -> list[Pixels]:
     kept: list[_Part] = []
     for part in (_Part(cloud, pixels) for pixels in sorted(found, key=len, reverse=True)):
         for index, whole in enumerate(kept):
-            if part.is_wall_of(whole) or part.is_cap_of(whole) or whole.is_cap_of(part):
+            capped = part.is_cap_of(whole) or whole.is_cap_of(part)
+            if capped or part.is_wall_of(whole) or part.is_other_end_of(whole):
                 kept[index] = _Part(cloud, np.r_[whole.pixels, part.pixels])
                 break
         else:
@@ -58,7 +59,7 @@ def rejoined(cloud: Cloud, found: list[Pixels]) -> list[Pixels]:
 class _Part:
     def __init__(self, cloud: Cloud, pixels: Pixels) -> None:
         self.pixels, self._colours, points = pixels, cloud.colour[pixels], cloud.surface(pixels)
-        self._outline = geometry.hull(points[:, :2])
+        self._cloud, self._outline = cloud, geometry.hull(points[:, :2])
         self._middle, (self._short, self._long), _ = geometry.box(self._outline)
         self._bottom, self._top = np.percentile(points[:, 2], (2, 98))
         self._crown = geometry.box(points[points[:, 2] > self._top - ROUGH, :2])[1][1]
@@ -77,6 +78,22 @@ class _Part:
         return bool(
             narrow and self._bottom < whole._top + ROUGH < self._top and self._is_over(whole)
         )
+
+    def is_other_end_of(self, whole: _Part) -> bool:
+        """Of something long and plain, whose middle is behind something else."""
+        both, cloud = (self, whole), self._cloud
+        if abs(self._top - whole._top) > ROUGH or any(p._long < 2 * p._short for p in both):
+            return False
+        apart = np.linalg.norm(self._outline[:, None] - whole._outline, axis=2)
+        if apart.min() > 2 * _REACH or not same_paint(self._colours, whole._colours):
+            return False
+        length = geometry.box(np.vstack([self._outline, whole._outline]))[1][1]
+        here, there = np.unravel_index(apart.argmin(), apart.shape)
+        between = np.r_[(self._outline[here] + whole._outline[there]) / 2, self._top - ROUGH]
+        (pixel,), (depth,) = cloud.project(between[None])
+        hidden = pixel >= 0 and cloud.depth[pixel] < depth - _REACH
+        plain = all(surfaces.busy(cloud, part.pixels) < surfaces.PLAIN for part in both)
+        return bool(hidden and plain and length > self._long + whole._long)
 
     def _is_over(self, whole: _Part) -> bool:
         return math.dist(self._middle, whole._middle) < whole._long / 2

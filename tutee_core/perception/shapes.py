@@ -28,6 +28,8 @@ _FOOT, _SPLAY = 0.012, 0.002
 """How high a swell or a neighbour's foot reaches, and how far a thing's own foot sticks out."""
 _BEND = 14.0
 """The most curvature that noise gives a level top, in 1/m. Fruit has over 20."""
+_SLAB, _SPRAY = 0.008, 0.02
+"""So thick a layer under a true top has at least this share of the points."""
 _SHRED = 0.04
 _COMPACT = 0.1
 
@@ -63,11 +65,19 @@ def measure_in(cloud: Cloud, points: Array, sure: NDArray[np.bool_]) -> Shape:
     """With allowance for this camera's noise."""
     points = trusted(points, sure)
     if cloud.noise:
-        points = _without_specks(points, cloud.table)
+        points = _without_specks(_without_spray(points), cloud.table)
     shape = _through_noise(points, cloud.noise, cloud.camera) if cloud.noise else measure(points)
     if geometry.hollow(shape) or (narrow := waist(points)) is None:
         return shape
     return replace(shape, body=geometry.flatten(narrow), level=False)
+
+
+def _without_spray(points: Array) -> Array:
+    """A few pixels of a taller neighbour's wall would be taken for its top."""
+    heights = np.sort(points[:, 2])
+    just_under = np.arange(1, len(heights) + 1) - np.searchsorted(heights, heights - _SLAB)
+    top = heights[just_under >= min(_SPRAY * len(heights), just_under.max(), MIN_PIXELS / 2)][-1]
+    return np.asarray(points[points[:, 2] <= top])
 
 
 def _without_specks(points: Array, table: float) -> Array:

@@ -81,27 +81,33 @@ def split(cloud: Cloud, pixels: Pixels) -> list[Pixels]:
 
 
 def _by_paint(cloud: Cloud, pixels: Pixels) -> list[Pixels]:
-    """Plain blocks in a tower or a row have one form, but a paint each."""
+    """Plain blocks in a tower or a row have one form, but a paint each.
+
+    So have a banana and a low tin in its crook, which together sprawl.
+    """
     if surfaces.busy(cloud, pixels) > surfaces.PLAIN:
         return [pixels]
-    if (first := two_paints(cloud.colour[pixels])) is None or not shape_of(cloud, pixels).level:
+    if (first := two_paints(cloud.colour[pixels])) is None:
+        return [pixels]
+    if not ((shape := shape_of(cloud, pixels)).level or geometry.sprawling(shape)):
         return [pixels]
     parts = [
         max(surfaces.pieces(cloud, pixels[side]), key=len, default=pixels[:0])
         for side in (first, ~first)
     ]
     if sum(map(len, parts)) < 0.85 * len(pixels) or not all(
-        _has_bulk(cloud, part) for part in parts
+        _has_bulk(cloud, part, stacked=shape.level) for part in parts
     ):
         return [pixels]
     return [one for part in parts for one in _by_paint(cloud, part)]
 
 
-def _has_bulk(cloud: Cloud, pixels: Pixels) -> bool:
+def _has_bulk(cloud: Cloud, pixels: Pixels, stacked: bool) -> bool:
     if len(pixels) < 2 * MIN_PIXELS:
         return False
     points = cloud.surface(pixels)
     low, high = np.percentile(points[:, 2], (2, 98))
+    low = low if stacked else cloud.table
     return bool(min(high - low, geometry.box(points[:, :2])[1][1] - ROUGH) > _BULK)
 
 
