@@ -203,11 +203,17 @@ def test_it_moves_groceries_on_a_level_or_tilted_table(labeller, theme, relation
     assert play(Trial(scene, command, relation, (item,), box), labeller).faults == ()
 
 
-def test_it_clears_the_neighbour_that_it_can_take_and_not_the_one_that_is_hemmed_in(labeller):
-    trial = hard_trial(200165)  # The orange is between a can and a banana, which it blocks in turn.
-    verdict = play(trial, labeller)
+@pytest.mark.parametrize(
+    ("seed", "command"),
+    [
+        (200165, "put the orange in the orange bowl"),  # It and a banana block each other.
+        (310098, "put the tuna can to the left of the jam jar"),  # The jar hems in what lies there.
+    ],
+)
+def test_it_makes_room_when_what_is_in_the_way_is_itself_hemmed_in(labeller, seed, command):
+    verdict = play(trial := hard_trial(seed), labeller)
 
-    assert trial.command == "put the orange in the orange bowl"
+    assert trial.command == command
     assert (verdict.faults, verdict.cleared) == ((), True)
 
 

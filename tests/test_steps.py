@@ -193,7 +193,7 @@ def test_steps_take_their_conditions_and_effects_from_an_action_description(prob
             "thing(a) thing(b) thing(c) graspable(a) graspable(b) reachable(a) "
             "reachable(b) reachable(c) "
             "level(b) level(c) hollow(c) fits(b,c) on(a,table) on(b,table) "
-            "on(c,table) obstructs(a,c)",
+            "on(c,table) obstructs(a,c) crowds(b,a)",
         ),
         (
             "home",

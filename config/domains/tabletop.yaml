@@ -20,6 +20,7 @@ fluents:
   holding: [thing]
   beside: [thing, side, thing]
   obstructs: [thing, thing]  # The first leaves the hand no room at the second.
+  crowds: [thing, thing]     # The first takes up the room beside the second.
 
 defined:
   within: [thing, thing]  # On it, or on something that is.
@@ -33,6 +34,7 @@ constraints:
   - not beside(X, S, Y) if holding(X)
   - not beside(X, S, Y) if holding(Y)
   - not obstructs(X, Y) if holding(X)
+  - not crowds(X, Y) if holding(X)
 
 actions:
   pick:
@@ -75,5 +77,5 @@ actions:
       not holding(X): I am not holding the {X}
       X = Y: the {X} cannot go beside itself
       not reachable(Y): the {Y} is out of my reach
-      obstructs(Z, Y): the {Z} is in the way
+      crowds(Z, Y): the {Z} is in the way
     avoid: [thing(Y)]

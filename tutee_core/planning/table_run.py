@@ -49,6 +49,7 @@ class TableRun(Run):
     def _try(self, plan: Sequence[Literal]) -> Outcome:
         outcome, held = super()._try(plan), self.decision.belief.held
         self._learned -= {f for f in self._learned if f.name == "obstructs" and f.args[0] == held}
+        self._learned -= {f for f in self._learned if f.name == "crowds" and held in f.args}
         return outcome
 
     def _plan_around(
@@ -75,11 +76,9 @@ class TableRun(Run):
         if step.name == "place" and (inside or outcome.code == Code.NO_ROOM):
             found = {fact("full", target)}
         else:
-            found = {
-                fact("obstructs", culprit, target)
-                for culprit in outcome.culprits
-                if culprit != target
-            }
+            # What only takes up the room beside a thing does not keep that from being moved.
+            name = "crowds" if step.name == "place_beside" else "obstructs"
+            found = {fact(name, one, target) for one in outcome.culprits if one != target}
         news = not found <= self._learned
         self._learned |= found
         return news
