@@ -208,9 +208,10 @@ def test_it_moves_groceries_on_a_level_or_tilted_table(labeller, theme, relation
     [
         (200165, "put the orange in the orange bowl"),  # It and a banana block each other.
         (310098, "put the tuna can to the left of the jam jar"),  # The jar hems in what lies there.
+        (330023, "put the juice box to the left of the pear"),  # The emptiest spot is out of reach.
     ],
 )
-def test_it_makes_room_when_what_is_in_the_way_is_itself_hemmed_in(labeller, seed, command):
+def test_it_makes_room_on_a_crowded_table(labeller, seed, command):
     verdict = play(trial := hard_trial(seed), labeller)
 
     assert trial.command == command

@@ -86,6 +86,9 @@ class Placements:
         room = _clearance(points, self._others) - geometry.radius(self._hold.shape)
         far = np.linalg.norm(points - geometry.centre(self._hold.shape), axis=1)
         cost = far - 8 * np.minimum(room, ELBOW_ROOM)
+        # The area's far corners are the emptiest, and at the limit of the arm's reach.
+        reach = np.linalg.norm(points, axis=1)
+        cost += 8 * np.maximum(reach - 0.88 * reach.max(), 0)
         if crowded and crowded.id != self._hold.id:
             cost -= 4 * np.minimum(_clearance(points, [crowded]), 2.5 * ELBOW_ROOM)
         return self._spots(points[room > 0.004], cost[room > 0.004], self._belief.table, 0.0)
