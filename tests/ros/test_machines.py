@@ -41,7 +41,8 @@ class Pair:
         self.helper = self._start("workstation", self.workstation, self.robot)
 
     def _start(self, name, machine, peer, *more):
-        flags = "--machine", name, "--peer", peer.address, "--params", str(self._file), "--fast"
+        # Not --fast: the link's timeout is in real seconds, and the move has to outlast it.
+        flags = "--machine", name, "--peer", peer.address, "--params", str(self._file)
         run = Run(self._stack, *flags, *more, shell=machine.shell)
         (deadline := threading.Timer(3 * PATIENCE, run.process.kill)).start()
         self._stack.callback(deadline.cancel)
