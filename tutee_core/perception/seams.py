@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tutee_core import geometry
 from tutee_core.perception import surfaces
@@ -22,9 +23,8 @@ _REACH = 0.03
 """How far an object may turn out to go on, seen from above."""
 
 
-def unbroken(cloud: Cloud, pixels: Pixels, owner: Pixels) -> Pixels:
+def unbroken(cloud: Cloud, pixels: Pixels, owner: Pixels, plain: NDArray[np.bool_]) -> Pixels:
     """The owners, once each patch of one plain colour has gone to the object that it is most of."""
-    plain = ~surfaces.colour_edges(cloud.picture.colour).ravel()[pixels]
     touching = surfaces.links(cloud, pixels)
     joined = plain[touching.first] & plain[touching.second]
     patch = surfaces.components(len(pixels), touching.first[joined], touching.second[joined])

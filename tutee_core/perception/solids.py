@@ -71,8 +71,9 @@ class _Scene:
 
 def split(cloud: Cloud, pixels: Pixels) -> list[Pixels]:
     formed = _Scene(cloud, pixels).owners()
-    owner = unbroken(cloud, pixels, formed)
-    doubtful = around(cloud, pixels[owner != formed]) & colour_edges(cloud.picture.colour).ravel()
+    edges = colour_edges(cloud.picture.colour).ravel()
+    owner = unbroken(cloud, pixels, formed, plain=~edges[pixels])
+    doubtful = around(cloud, pixels[owner != formed]) & edges
     found = [pixels[owner == label] for label in np.unique(owner[owner >= 0])]
     found += surfaces.pieces(cloud, pixels[owner < 0])
     solids = [part for part in found if _is_solid(cloud, part)]
