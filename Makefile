@@ -44,7 +44,7 @@ lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	@mkdir -p build/mypy && ln -sfn ../../nodes build/mypy/tutee_nodes
-	.venv/bin/python -P -m mypy tutee_core build/mypy/tutee_nodes $(wildcard launch/*.py) tools setup.py
+	.venv/bin/python -P -m mypy tutee_client tutee_core build/mypy/tutee_nodes $(wildcard launch/*.py) tools setup.py
 
 # These scenarios are not part of the repository.
 ACCEPTANCE ?= ../shared/acceptance

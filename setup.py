@@ -21,6 +21,7 @@ from tools import project
 
 SITE = f"lib/{project.PYTHON}/site-packages"
 ROS = project.sourced_ros()
+FOLDERS = {"tutee_client": "tutee_client", "tutee_core": "tutee_core", "tutee_nodes": "nodes"}
 
 
 def ros_prefixes() -> list[Path]:
@@ -141,8 +142,8 @@ def packages(folder: str, name: str) -> list[str]:
 project.check_platform()
 setup(
     version=ElementTree.parse(project.ROOT / "package.xml").findtext("version"),
-    packages=packages("tutee_core", "tutee_core") + packages("nodes", "tutee_nodes"),
-    package_dir={"tutee_core": "tutee_core", "tutee_nodes": "nodes"},
+    packages=[one for name, folder in FOLDERS.items() for one in packages(folder, name)],
+    package_dir=FOLDERS,
     install_requires=project.requirements("run", *([] if ROS else ["ros-interfaces"])),
     setup_requires=project.requirements("build", *([] if ROS else ["ros-interfaces", "ros-build"])),
     distclass=BinaryDistribution,

@@ -11,7 +11,7 @@ string(REPLACE ";" "|" _prefix_path "${CMAKE_PREFIX_PATH};${_compat_prefix}")
 set(_compat_moveit_msgs_needs object_recognition_msgs octomap_msgs)
 
 set(_compat_built "")
-foreach(_package control_msgs tf2_msgs nav2_msgs ${_compat_moveit_msgs_needs} moveit_msgs)
+foreach(_package control_msgs tf2_msgs nav2_msgs hri_msgs ${_compat_moveit_msgs_needs} moveit_msgs)
   find_package(${_package} QUIET)
   if(NOT ${_package}_FOUND)
     message(STATUS "This ROS has no ${_package}: building compat/${_package}")

@@ -1,0 +1,5 @@
+std_msgs/Header header
+string incremental
+string final
+float64 confidence
+string language

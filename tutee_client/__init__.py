@@ -1,0 +1,1 @@
+"""Talk to a running Tutee from Python."""
