@@ -64,6 +64,7 @@ bench: setup
 	.venv/bin/tutee bench vision $(ARGS)
 	.venv/bin/tutee bench latency $(ARGS)
 	.venv/bin/tutee bench stop $(ARGS)
+	.venv/bin/tutee bench soak $(ARGS)
 	.venv/bin/tutee bench dialogue $(ARGS)
 	.venv/bin/tutee bench household $(ARGS)
 	.venv/bin/tutee bench planner $(ARGS)

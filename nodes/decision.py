@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 
 from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
@@ -13,6 +16,7 @@ from tutee_core.messages import (
     ExecuteResult,
     LookRequest,
     PerformResult,
+    Progress,
     Query,
     Report,
     Sighting,
@@ -24,7 +28,7 @@ from tutee_core.planning.decision import Decision
 from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DecisionSettings
-from tutee_nodes.base import LATEST, TuteeNode
+from tutee_nodes.base import LATEST, RETAINED, TuteeNode
 from tutee_nodes.clients import LOOK, Action, MemoryClient, Service
 from tutee_nodes.convert import from_ros, task_from_ros, to_ros
 from tutee_nodes.uplink import watch_link
@@ -50,6 +54,10 @@ class DecisionNode(TuteeNode):
             if settings.domain
             else Decision(profile, settings, self._memory, *links)
         )
+        self._plans = self.create_publisher(msg.Progress, "plan", RETAINED)
+        self._progress: SimpleQueue[Callable[[], Progress]] = SimpleQueue()
+        self._progress.put(Progress)
+        self._decision.journal.on_progress = self._progress.put
         self.obey(self._decision.halts)
         self.beat()
 
@@ -61,7 +69,12 @@ class DecisionNode(TuteeNode):
         self.serve(srv.Explain, "explain", self._explain)
         self._server = self.serve_action(action.Perform, "perform", self._perform)
         self.executor.wake()
-        super().work()
+        while True:
+            self.guarded(self._tell_progress)
+
+    def _tell_progress(self) -> None:
+        with suppress(Empty):
+            self._plans.publish(to_ros(self._progress.get(timeout=0.2)()))
 
     def _observe(self, request: srv.Observe.Request, response: srv.Observe.Response) -> None:
         response.belief = to_ros(self._decision.observe(from_ros(Words, request)))

@@ -48,6 +48,8 @@ class DialogueNode(TuteeNode):
         self._events = self.create_publisher(msg.Event, "events", RETAINED)
         self._observer, self._perform = Observer(self), Action(self, action.Perform, "perform")
         self._choices = self.create_publisher(msg.Choices, "choices", LATEST)
+        automata = self.create_publisher(msg.Progress, "automaton", LATEST)
+        automata.publish(msg.Progress())
         self._memory = MemoryClient(self)
         self._portray = Service(self, srv.Portray, "portray", LOOK)
         self._explain = Service(self, srv.Explain, "explain", 30.0)
@@ -64,6 +66,7 @@ class DialogueNode(TuteeNode):
             self._emit,
             self._show,
             portray=self._views_of,
+            show_progress=lambda progress: automata.publish(to_ros(progress)),
         )
         self.beat()
         self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()

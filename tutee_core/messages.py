@@ -101,6 +101,23 @@ def fact(name: str, *args: str) -> Literal:
 
 
 @dataclass(frozen=True)
+class Stage:
+    text: str
+    reason: str = ""
+    test: bool = False
+    then: int = -1
+    otherwise: int = -1
+
+
+@dataclass(frozen=True)
+class Progress:
+    utterance: int = 0
+    title: str = ""
+    stages: tuple[Stage, ...] = ()
+    current: int = -1
+
+
+@dataclass(frozen=True)
 class Shape:
     outline: tuple[float, ...]
     body: tuple[float, ...]

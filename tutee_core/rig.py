@@ -214,5 +214,6 @@ class Rig(SimulatedRig):
             self._emit,
             self._show,
             portray=self.perception.portray,
+            show_progress=self._follow,
         )
         self._start()

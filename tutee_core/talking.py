@@ -9,7 +9,7 @@ from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.language.intake import Intake
 from tutee_core.language.intents import Intent
 from tutee_core.llm.tiers import Understanding
-from tutee_core.messages import OWNER, Event, Utterance
+from tutee_core.messages import OWNER, Event, Progress, Utterance
 from tutee_core.planning.decider import Decider
 from tutee_core.settings import IntakeSettings
 
@@ -25,6 +25,7 @@ class Talking:
         self.events: list[Event] = []
         self.choices: tuple[str, ...] = ()
         """The ids that the open question is about, in the order of their numbers."""
+        self.automaton = Progress()
         self.on_event: Callable[[Event], None] = lambda _: None
         self._parser, self._intake = parser, Intake(IntakeSettings(), self._halt, self._heard)
         self._inbox: list[Intent] = []
@@ -49,6 +50,9 @@ class Talking:
 
     def _show(self, things: tuple[str, ...]) -> None:
         self.choices = things
+
+    def _follow(self, automaton: Progress) -> None:
+        self.automaton = automaton
 
     def _halt(self, utterance: int) -> None:
         for part in (self.executor, self.decision, self.dialogue):

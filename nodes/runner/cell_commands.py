@@ -5,9 +5,8 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from tutee_nodes.runner.model_flags import add_model_flags
+from tutee_nodes.runner.flags import ROBOT_HELP, Commands, add_model_flags
 
 
 def between(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
@@ -19,13 +18,13 @@ def between(kind: Callable[[str], float], low: float, high: float) -> Callable[[
     return number
 
 
-def add_cell_commands(commands: Any, robot_help: str) -> None:
+def add_cell_commands(commands: Commands) -> None:
     calibrate = commands.add_parser("calibrate", help="find the camera's pose from a marker")
     doctor = commands.add_parser("doctor", help="check a live robot, and say how to fix it")
     calibrate.set_defaults(command=_calibrate)
     doctor.set_defaults(command=_doctor)
     for command in (calibrate, doctor):
-        command.add_argument("--robot", metavar="NAME", default="panda", help=robot_help)
+        command.add_argument("--robot", metavar="NAME", default="panda", help=ROBOT_HELP)
         command.add_argument("--namespace", default="/", help="the one that the robot is in")
         command.add_argument(
             "--use-sim-time", action="store_true", help="follow a simulator's clock"

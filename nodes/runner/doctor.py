@@ -22,7 +22,7 @@ from tutee_core.robots.profile import load_profile
 from tutee_core.settings import PerceptionSettings
 from tutee_nodes.base import LATEST
 from tutee_nodes.controllers import RosControllers
-from tutee_nodes.runner.model_flags import MODEL_FLAGS, named_models
+from tutee_nodes.runner.flags import MODEL_FLAGS, named_models
 from tutee_nodes.runner.visitor import Visitor, visiting
 from tutee_nodes.sensors import follow_camera, follow_joints, follow_tf
 

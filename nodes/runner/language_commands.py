@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+
+from tutee_nodes.runner.flags import ROBOT_HELP, Commands
 
 LOCAL_MODEL, LOCAL_PORT = "HuggingFaceTB/SmolLM2-1.7B-Instruct", 8642
 
 
-def add_language_commands(commands: Any, robot_help: str) -> None:
+def add_language_commands(commands: Commands) -> None:
     parse = commands.add_parser("parse", help="print the intent of each input line as JSON")
     parse.set_defaults(command=_parse)
-    parse.add_argument("--robot", metavar="NAME", help=robot_help)
+    parse.add_argument("--robot", metavar="NAME", help=ROBOT_HELP)
     parse.add_argument("--params", metavar="FILE", type=Path, help="a ROS parameter file")
     parse.add_argument("--home", metavar="DIR", help="use what the robot has learned there")
 

@@ -21,7 +21,6 @@ from tutee_core.perception.images import decode_colour
 from tutee_core.perception.models.pretrained import load_part
 from tutee_nodes.convert import image_from_ros
 from tutee_nodes.runner.probe import Probe, probed_graph
-from tutee_nodes.runner.processes import Processes
 
 STOCK_DETECTOR = "google/owlvit-base-patch32"
 BLOCKS = ("red block", "green block", "yellow block")
@@ -45,17 +44,6 @@ def _picture(probe: Probe) -> Picture.Image:
     frame = frames.get(timeout=30)
     node.executor.create_task(node.destroy_subscription, subscription)
     return Picture.fromarray(decode_colour(image_from_ros(frame)))
-
-
-def _peak_memory(processes: Processes) -> int:
-    """Bytes: each node's own peak, summed, so that shared libraries count once for each."""
-    total = 0
-    for child in processes.children.values():
-        with open(f"/proc/{child.pid}/status") as status:
-            total += (
-                next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024
-            )
-    return total
 
 
 def _stock_pipeline() -> Any:
@@ -88,7 +76,7 @@ def measure(robot: str, seed: int, count: int = 9) -> dict[str, float]:
                 _time(probe, f"put the {block} in the blue bowl", first)
             )
             _time(probe, f"put the {block} on the table", bool)
-        memory = _peak_memory(probe.processes)
+        memory = sum(probe.memory("VmHWM").values())
     return {
         "commands": count,
         "median_ms": round(1000 * statistics.median(ours), 1),

@@ -5,12 +5,11 @@ from __future__ import annotations
 import argparse
 import json
 from pathlib import Path
-from typing import Any
 
-from tutee_nodes.runner.model_flags import add_model_flags, named_models
+from tutee_nodes.runner.flags import Commands, add_model_flags, named_models
 
 
-def add_look_command(commands: Any) -> None:
+def add_look_command(commands: Commands) -> None:
     look = commands.add_parser("look", help="find things in a photo, and draw them")
     look.set_defaults(command=_look)
     look.add_argument("image", metavar="IMAGE", type=Path)

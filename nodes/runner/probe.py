@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
@@ -35,16 +36,31 @@ class Probe:
             GoalStatusArray, topic, self._on_status, qos_profile_action_status_default
         )
 
-    def until_waiting(self) -> list[Event]:
-        events, deadline = list[Event](), time.monotonic() + PATIENCE
-        while not events or events[-1].kind != EventKind.WAITING:
+    def events(self) -> Iterator[Event]:
+        """As they come, for as long as one turn may take."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
             require_alive(self.processes)
-            try:
-                events.append(self._events.get(timeout=1.0))
-            except Empty:
-                if time.monotonic() > deadline:
-                    raise failure(Code.TIMEOUT, "the robot stopped answering") from None
+            with suppress(Empty):
+                yield self._events.get(timeout=1.0)
+        raise failure(Code.TIMEOUT, "the robot stopped answering")
+
+    def until_waiting(self) -> list[Event]:
+        events, coming = list[Event](), self.events()
+        while not events or events[-1].kind != EventKind.WAITING:
+            events.append(next(coming))
         return events
+
+    def pids(self) -> dict[str, int]:
+        return {name: child.pid for name, child in self.processes.children.items()}
+
+    def memory(self, measure: str) -> dict[str, int]:
+        """Bytes for each node, by a field of /proc's status. Shared libraries count for each."""
+        found = {}
+        for name, pid in self.pids().items():
+            status = Path(f"/proc/{pid}/status").read_text()
+            found[name] = 1024 * int(status.partition(f"{measure}:")[2].split()[0])
+        return found
 
     def goals_since(self, moment: float, *states: int) -> list[float]:
         """The later times at which a goal was seen to reach one of these states, or be accepted."""

@@ -6,15 +6,15 @@ import argparse
 import time
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from tutee_nodes.graph import SO101_DRIVERS, SO101_GRAPH
 from tutee_nodes.runner.cell_commands import between
+from tutee_nodes.runner.flags import Commands
 
 PORT = "/dev/ttyACM0"
 
 
-def add_so101_commands(commands: Any) -> None:
+def add_so101_commands(commands: Commands) -> None:
     steps = commands.add_parser("so101", help="set up and run a real SO-101").add_subparsers(
         required=True, metavar="STEP", dest="step"
     )

@@ -8,8 +8,9 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from tutee_nodes.runner.flags import Commands
 from tutee_nodes.runner.skill_commands import add_learning_options, learn_skills
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ MOST_NAMED = 20
 """An import names so many of the tasks that it added, and counts the rest."""
 
 
-def add_task_commands(commands: Any) -> None:
+def add_task_commands(commands: Commands) -> None:
     tasks = commands.add_parser("tasks", help="list, show, export, import or learn tasks")
     subcommands = tasks.add_subparsers(required=True, metavar="COMMAND")
 

@@ -6,9 +6,10 @@ import argparse
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tutee_nodes.runner.cell_commands import between
+from tutee_nodes.runner.flags import Commands
 
 if TYPE_CHECKING:
     from tutee_core.verification.case import Case
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 _say = partial(print, flush=True)
 
 
-def add_verify_command(commands: Any) -> None:
+def add_verify_command(commands: Commands) -> None:
     verify = commands.add_parser("verify", help="check a list of steps against a specification")
     verify.set_defaults(command=_verify)
     verify.add_argument("file", metavar="FILE", help="a controller file, or road, blocks or trash")

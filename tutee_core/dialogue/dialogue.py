@@ -29,7 +29,17 @@ from tutee_core.language.intents import Frame, Intent, IntentKind
 from tutee_core.language.tokens import words
 from tutee_core.language.verbal import sentence_for
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import GOES_ON, Code, Event, EventKind, Outcome, Report, Status, Utterance
+from tutee_core.messages import (
+    GOES_ON,
+    Code,
+    Event,
+    EventKind,
+    Outcome,
+    Progress,
+    Report,
+    Status,
+    Utterance,
+)
 from tutee_core.robots.profile import Profile
 from tutee_core.settings import DialogueSettings
 
@@ -70,6 +80,7 @@ class Dialogue:
         now: Callable[[], float] = time.monotonic,
         wall: Callable[[], int] = time.time_ns,
         portray: Portray | None = None,
+        show_progress: Callable[[Progress], None] = lambda _: None,
     ) -> None:
         self._timeout, self._unlatch, self._now = settings.question_timeout, unlatch, now
         self._emit, self._show_choices = emit, show_choices
@@ -85,6 +96,7 @@ class Dialogue:
             self._lift_latch,
             wall,
             portray,
+            show_progress,
         )
         self._senses = senses = self._responder.senses
         self.halts, self._teacher, self._glanced_at = senses.halts, self._responder.teacher, 0.0

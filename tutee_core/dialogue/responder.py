@@ -47,7 +47,7 @@ from tutee_core.language.parser import Parser
 from tutee_core.language.verbal import sentence_for
 from tutee_core.llm.client import connect
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import Code, Outcome, Report
+from tutee_core.messages import Code, Outcome, Progress, Report
 from tutee_core.mobile.setting import Roaming
 from tutee_core.robots.profile import Profile
 from tutee_core.rules.book import Book
@@ -73,6 +73,7 @@ class Responder:
         lift_latch: Callable[[], None],
         wall: Callable[[], int],
         portray: Portray | None,
+        show: Callable[[Progress], None],
     ) -> None:
         vocabulary = load_vocabulary(settings.vocabulary)
         self._machine, self._voice, self._lift_latch = machine, voice, lift_latch
@@ -108,7 +109,7 @@ class Responder:
             self._setting.can,
             self._naming.unaliased,
         )
-        runner = Runner(senses, self._requests, performer, self._naming, reading, settings)
+        runner = Runner(senses, self._requests, performer, self._naming, reading, settings, show)
         undoer = Undoer(
             senses, self._requests, performer, initiative, history, voice, settings.confirm
         )

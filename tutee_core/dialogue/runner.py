@@ -6,7 +6,7 @@ Each goal is a request like any other, so it may ask a question or be stopped, a
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -29,12 +29,13 @@ from tutee_core.errors import RequestError, check, failure, refusal
 from tutee_core.language import chunks
 from tutee_core.language.intents import Bound, Frame, Phrase
 from tutee_core.language.verbal import sentence_for
-from tutee_core.messages import Code, Literal
+from tutee_core.messages import Code, Literal, Progress
 from tutee_core.planning import tasks
 from tutee_core.planning.controller import END, Op
 from tutee_core.settings import DialogueSettings
 from tutee_core.teaching import running, telling
 from tutee_core.teaching.index import Call
+from tutee_core.teaching.progress import progress
 from tutee_core.teaching.reading import Reading, Sort
 from tutee_core.teaching.routines import Method, Routine, Step, do
 from tutee_core.teaching.running import Activation, Argument, Run, Scope, spoken, with_words
@@ -64,7 +65,9 @@ class Runner:
         naming: Naming,
         reading: Reading,
         settings: DialogueSettings,
+        show: Callable[[Progress], None],
     ) -> None:
+        self._show, self._shown = show, Progress()
         self._senses, self._requests, self._performer = senses, requests, performer
         self._reading, self._setting, self._inside = reading, senses.setting, False
         self._binder = Binder(senses, requests, naming, reading, self._resume)
@@ -87,6 +90,7 @@ class Runner:
             raise
         finally:
             self._inside, self._performer.task = False, ""
+            self._tell(Progress())
         self._performer.unfinished = None
         self.listener.ended(run)
 
@@ -114,6 +118,11 @@ class Runner:
         if not self._inside:
             self.go(run)
 
+    def _tell(self, now: Progress) -> None:
+        if now != self._shown:
+            self._show(now)
+            self._shown = now
+
     def _advance(self, run: Run) -> bool:
         self._senses.interrupt()
         if not run.stack:
@@ -126,6 +135,7 @@ class Runner:
             raise failure(Code.GAVE_UP, f"the task had not ended after {MOST_TRANSITIONS} steps")
         words = with_words(top.words, top.scope)
         self._performer.task = next((one.call for one in run.stack if one.call), "")
+        self._tell(progress(run, self._senses.heard.id))
         match top.state.op:
             case Op.ACHIEVE:
                 return self._command(run, top, words)

@@ -64,6 +64,7 @@ class HouseRig(Talking):
             self._show,
             now,
             wall,
+            show_progress=self._follow,
         )
         self.dialogue.greet()
 

@@ -93,6 +93,7 @@ class MobileRig(SimulatedRig):
             self._emit,
             self._show,
             lambda: simulator.time,
+            show_progress=self._follow,
         )
         for feed in (self.perception.wheels, self.executor.wheels):
             for link in simulator.carriage.mounts(profile.base_frame):

@@ -114,7 +114,7 @@ class Decider(ABC):
         return self.observe(Words(), caller.interrupt)
 
     def _finished(self) -> None:
-        self.journal.under_way = None
+        self.journal.end()
 
     def _has_just_looked(self, utterance: int) -> bool:
         return False

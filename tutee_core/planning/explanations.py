@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice, takewhile
 
 from tutee_core.errors import RequestError
-from tutee_core.messages import Belief, Explanation, Literal, Query
+from tutee_core.messages import Belief, Explanation, Literal, Progress, Query, Stage
 from tutee_core.planning.planner import ObstacleError, Planner
 
 REMEMBERED = 500
+SHOWN = 30
+"""How many of a request's finished actions its plan goes on showing."""
 _PAST = {"is": "was", "am": "was", "are": "were", "has": "had", "does": "did", "leads": "led"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Deed:
     utterance: int
     plan: tuple[Literal, ...]
@@ -31,16 +35,42 @@ class Journal:
 
     def __init__(self, planner: Planner) -> None:
         self._planner, self.deeds = planner, deque[Deed](maxlen=REMEMBERED)
-        self.under_way: Deed | None = None
+        self.on_progress: Callable[[Callable[[], Progress]], None] = lambda _: None
+        """It gets a function, so that the reasons can be worked out while the action goes on."""
+        self._under_way: Deed | None = None
+        self._reason = lru_cache(SHOWN + 1)(self._work_out)
+
+    def begin(self, deed: Deed) -> None:
+        self._under_way = deed
+        done = takewhile(lambda one: one.utterance == deed.utterance, reversed(self.deeds))
+        self.on_progress(partial(self._progress, [deed, *islice(done, SHOWN)][::-1]))
+
+    def end(self) -> None:
+        if self._under_way:
+            self._under_way = None
+            self.on_progress(Progress)
 
     def explain(self, query: Query) -> Explanation:
-        if not (deed := self.under_way if query.now else self._find(query)):
+        if not (deed := self._under_way if query.now else self._find(query)):
             return Explanation()
-        told = [self._planner.domain.describe(step, deed.belief.name) for step in deed.plan]
-        reason = f"I was {deed.purpose}" if deed.purpose and not query.now else deed.purpose
-        if not (reason or query.now):
-            reason = self._enabled(deed)
-        return Explanation(told[0], reason, tuple(told[1:]), deed.utterance)
+        first, *rest = (self._told(step, deed) for step in deed.plan)
+        reason = deed.purpose if query.now else self._reason(deed)
+        return Explanation(first, reason, tuple(rest), deed.utterance)
+
+    def _progress(self, deeds: Sequence[Deed]) -> Progress:
+        """The last of them is under way."""
+        now = deeds[-1]
+        told = [(self._told(deed.plan[0], deed), self._reason(deed)) for deed in deeds]
+        told += [(self._told(step, now), "") for step in now.plan[1:]]
+        onward = [*range(1, len(told)), -1]
+        stages = (Stage(*one, then=then) for one, then in zip(told, onward, strict=True))
+        return Progress(now.utterance, now.purpose, tuple(stages), len(deeds) - 1)
+
+    def _told(self, step: Literal, deed: Deed) -> str:
+        return self._planner.domain.describe(step, deed.belief.name)
+
+    def _work_out(self, deed: Deed) -> str:
+        return f"I was {deed.purpose}" if deed.purpose else self._enabled(deed)
 
     def _find(self, query: Query) -> Deed | None:
         deeds = list(self.deeds)
@@ -59,7 +89,7 @@ class Journal:
             try:
                 planner.require_possible(step, facts, deed.belief.name)
             except ObstacleError as error:
-                later = planner.domain.describe(step, deed.belief.name)
+                later = self._told(step, deed)
                 return f"{later} was not possible while {_in_the_past(error.outcome.reason)}"
             except RequestError:
                 break

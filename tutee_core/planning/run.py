@@ -196,7 +196,7 @@ class Run(ABC):
         deed = Deed(
             self.caller.utterance, tuple(plan), self._known(), decision.belief, self._purpose
         )
-        decision.journal.under_way = deed
+        decision.journal.begin(deed)
         if (
             self._imagined is not None
             or (outcome := decision.execute(step, self.caller)).code == Code.DRY_RUN

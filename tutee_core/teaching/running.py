@@ -65,7 +65,7 @@ class Activation:
 
     @property
     def words(self) -> str:
-        return self.state.literals[0].args[0] if self.state.literals else ""
+        return words_of(self.state)
 
     def advance(self, passed: bool = True) -> None:
         self.at = self.state.then if passed else self.state.otherwise
@@ -96,6 +96,10 @@ class Run:
         ways = (tasks.when(_said(one.when), _task(one.steps)) for one in methods)
         controller = compile_task(tasks.call(call, *ways))
         self.stack.append(Activation(controller, scope, call, controller.start))
+
+
+def words_of(state: State) -> str:
+    return state.literals[0].args[0] if state.literals else ""
 
 
 def _said(words: str, *variables: str) -> tuple[Literal, ...]:

@@ -1,15 +1,24 @@
-"""The flags by which `tutee look` and `tutee doctor` are told of vision models."""
+"""What the subcommands share."""
 
 from __future__ import annotations
 
 import argparse
 from pathlib import Path
+from typing import TypeAlias
 
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+ROBOT_HELP = "a shipped profile (panda, fr3, ur5e, xarm, gen3, so101, mobile) or a profile's file"
 MODEL_FLAGS = {
     "model": "the SigLIP or CLIP model",
     "detector": "the detector",
     "masks": "the mask model",
 }
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above zero")
+    return int(text)
 
 
 def add_model_flags(command: argparse.ArgumentParser) -> None:
