@@ -1,4 +1,4 @@
-# The rules that the robot keeps without being told. docs/hazards.md describes the format.
+# The rules that the robot keeps without being told. docs/reference/hazards.md describes the format.
 version: 1
 
 # A thing has a property if its noun ends in one of `nouns`, or WordNet has it as one of `kinds`,

@@ -13,14 +13,14 @@
 #     hazards: household    # The default rules: household, none, or a file like hazards.yaml.
 #     threshold: 0.0        # Above 0, the camera's fit at which a word is true. It is then never unsure.
 #
-# For two machines. docs/machines.md says more.
+# For two machines. docs/reference/machines.md says more.
 #     link_timeout: 1.0     # Dialogue, decision and executor: seconds without the workstation that halt the arm.
 #     remote: false         # Perception and the parser: true on the workstation, which `machine` sees to.
 
 /**/intake:
   ros__parameters:
     max_length: 1000  # Characters in a line. A longer one is refused.
-    audio: ""  # microphone, microphone:NAME or a topic. docs/speech.md describes these five.
+    audio: ""  # microphone, microphone:NAME or a topic. docs/reference/speech.md describes these five.
     audio_format: S16LE 16000 1
     speech_model: openai/whisper-base
     wake_word: ""
@@ -52,7 +52,7 @@
     model: google/siglip-base-patch16-224  # A SigLIP or CLIP model, by hub name or folder.
     crop_size: 160  # Pixels that the model sees of each object: a multiple of 16.
     int8: true  # On a CPU, run that model in 8 bits.
-    detector: auto  # auto, none, or a model. docs/vision-models.md lists the kinds.
+    detector: auto  # auto, none, or a model. docs/reference/vision-models.md lists the kinds.
     masks: auto  # The same for SAM. Auto is Grounded-SAM on a GPU, and neither on a CPU.
     camera_timeout: 5.0  # Seconds of robot time to wait for a frame.
     # silence: 1.0       # Seconds without a picture that halt the arm. In Tutee's simulators, 10.

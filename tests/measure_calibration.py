@@ -1,4 +1,4 @@
-"""The figures in docs/cell.md: `python -m tests.measure_calibration`."""
+"""The figures in docs/figures.md: `python -m tests.measure_calibration`."""
 
 import tempfile
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""The rough room's figure in docs/usb-camera.md: `python -m tests.measure_colour`."""
+"""The rough room's figure in docs/figures.md: `python -m tests.measure_colour`."""
 
 import math
 import tempfile

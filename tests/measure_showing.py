@@ -1,4 +1,4 @@
-"""The figures for recognition in docs/showing.md: `python -m tests.measure_showing [SEED]`."""
+"""The figures for recognition in docs/figures.md: `python -m tests.measure_showing [SEED]`."""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""The figures for state words in docs/showing.md: `python -m tests.measure_states`."""
+"""The figures for state words in docs/figures.md: `python -m tests.measure_states`."""
 
 import random
 from collections import Counter

@@ -230,7 +230,9 @@ def test_all_dialogue_acts_are_used(talk):
 
 
 def test_the_docs_show_the_tables_as_they_are():
-    assert states.diagrams() in (Path(__file__).parents[1] / "docs/dialogue.md").read_text()
+    assert (
+        states.diagrams() in (Path(__file__).parents[1] / "docs/reference/dialogue.md").read_text()
+    )
 
 
 ASIDES = [

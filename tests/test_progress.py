@@ -29,15 +29,15 @@ def test_a_learned_task_shows_its_branches_with_its_gaps_filled(flat, tmp_path):
     )
     robot, seen = flat(scene), []
     robot.user_says(
-        "to file something, if the drawer is open put it in the drawer,"
+        "to shelve something, if the drawer is open put it in the drawer,"
         " otherwise put it on the shelf"
     )
     robot.on_event = lambda event: event.kind == "action" and seen.append(robot.automaton)
 
-    assert robot.user_says("file the pen").status == "done"
+    assert robot.user_says("shelve the pen").status == "done"
 
     test, then, otherwise = seen[-1].stages
-    assert seen[-1].title == "file the pen"
+    assert seen[-1].title == "shelve the pen"
     assert (test.text, test.test, test.then, test.otherwise) == ("the drawer is open", True, 1, 2)
     assert (then.text, then.then) == ("put the pen in the drawer", -1)
     assert otherwise.text == "put the pen on the shelf" and seen[-1].current == 2

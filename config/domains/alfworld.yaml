@@ -1,4 +1,4 @@
-# What the agent can do in an ALFWorld game. docs/domains.md describes the language.
+# What the agent can do in an ALFWorld game. docs/reference/domains.md describes the language.
 version: 1
 
 sorts:

@@ -1,4 +1,4 @@
-# What a mobile robot with one hand can do in a home. docs/domains.md describes the language.
+# What a mobile robot with one hand can do in a home. docs/reference/domains.md describes the language.
 version: 1
 
 sorts:

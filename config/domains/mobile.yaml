@@ -1,4 +1,4 @@
-# What an arm on a base can do among rooms. docs/domains.md describes the language.
+# What an arm on a base can do among rooms. docs/reference/domains.md describes the language.
 version: 1
 sorts:
   room: []

@@ -1,4 +1,4 @@
-# What a cook can do in Overcooked-AI. docs/domains.md describes the language.
+# What a cook can do in Overcooked-AI. docs/reference/domains.md describes the language.
 # Nothing here says what pressing space does: all that is taught.
 version: 1
 teachable: true

@@ -1,4 +1,4 @@
-# What an arm can do at a table. docs/domains.md describes the language.
+# What an arm can do at a table. docs/reference/domains.md describes the language.
 version: 1
 
 sorts:  # Each lists its constants and the sorts that it includes. Belief adds the things.

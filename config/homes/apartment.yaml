@@ -1,4 +1,4 @@
-# The home of `--world home`. docs/home.md describes the format.
+# The home of `--world home`. docs/reference/home.md describes the format.
 version: 1
 
 robot: living room

@@ -1,4 +1,4 @@
-# A fully furnished house: `--world home --scene house`. docs/home.md describes the format.
+# A fully furnished house: `--world home --scene house`. docs/reference/home.md describes the format.
 version: 1
 
 robot: hall

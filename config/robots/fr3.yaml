@@ -1,4 +1,4 @@
-# A Franka FR3 with the Franka Hand, under franka_ros2. docs/profiles.md describes the keys.
+# A Franka FR3 with the Franka Hand, under franka_ros2. docs/reference/profiles.md describes the keys.
 version: 1
 urdf: robot_description
 base_frame: fr3_link0

@@ -1,4 +1,4 @@
-# A 7-joint Kinova Gen3 with a Robotiq 2F-85, under ros2_kortex. docs/profiles.md describes the keys.
+# A 7-joint Kinova Gen3 with a Robotiq 2F-85, under ros2_kortex. docs/reference/profiles.md describes the keys.
 version: 1
 urdf: robot_description
 base_frame: base_link

@@ -1,4 +1,4 @@
-# A Panda on a round base with a laser scanner and a camera mast. docs/mobile.md describes `base`.
+# A Panda on a round base with a laser scanner and a camera mast. docs/reference/mobile.md describes `base`.
 version: 1
 extends: panda
 home: [-0.4, -1.45, 0, -3.0, 0, 1.55, 0.4]  # Folded within the base's radius.

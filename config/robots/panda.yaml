@@ -1,4 +1,4 @@
-# A Franka Panda with its parallel gripper. docs/profiles.md describes the keys.
+# A Franka Panda with its parallel gripper. docs/reference/profiles.md describes the keys.
 version: 1
 urdf: package://example-robot-data/robots/panda_description/urdf/panda.urdf
 base_frame: panda_link0

@@ -1,4 +1,4 @@
-# An SO-101 follower arm, under Tutee's own driver. docs/so101.md sets it up, and docs/profiles.md
+# An SO-101 follower arm, under Tutee's own driver. docs/reference/so101.md sets it up, and docs/reference/profiles.md
 # describes the keys.
 version: 1
 urdf: package://example-robot-data/robots/so_arm_description/urdf/so101.urdf

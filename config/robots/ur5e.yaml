@@ -1,4 +1,4 @@
-# A UR5e with a Robotiq 2F-85, and a RealSense on its wrist. docs/profiles.md describes the keys.
+# A UR5e with a Robotiq 2F-85, and a RealSense on its wrist. docs/reference/profiles.md describes the keys.
 version: 1
 urdf: robot_description
 base_frame: base_link

@@ -1,4 +1,4 @@
-# A UFACTORY xArm 6 with the xArm Gripper, under xarm_ros2. docs/profiles.md describes the keys.
+# A UFACTORY xArm 6 with the xArm Gripper, under xarm_ros2. docs/reference/profiles.md describes the keys.
 version: 1
 urdf: robot_description
 base_frame: link_base

@@ -1,4 +1,4 @@
-# The scene of a robot on a base. docs/mobile.md describes the format.
+# The scene of a robot on a base. docs/reference/mobile.md describes the format.
 version: 1
 rooms:
   - {low: [0, 0], high: [4.2, 4]}

@@ -1,5 +1,5 @@
 # One verb with its parts. Indices point into Intent.phrases, and -1 is none.
-string verb          # docs/language.md lists them. A profile's action goes by its name.
+string verb          # docs/reference/language.md lists them. A profile's action goes by its name.
 int32[] themes       # What it is done to.
 string relation      # To the goal: in, on, beside, left, right, front, behind, under or between.
 int32 goal -1

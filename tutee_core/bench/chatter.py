@@ -48,10 +48,12 @@ def _lesson(block: str, rng: random.Random) -> Iterator[Line]:
 
 
 def _rule(block: str, _: random.Random) -> Iterator[Line]:
-    yield Line(f"never touch {block}")
+    yield Line(f"never touch {block}", None)
+    yield Line("yes")
     yield Line("what are the rules?")
     yield Line(f"pick up {block}", Status.REFUSED)
-    yield Line("forget the last rule")
+    yield Line("remove rule 1", None)
+    yield Line("yes")
 
 
 def _stop(block: str, _: random.Random) -> Iterator[Line]:

@@ -20,7 +20,7 @@ from tutee_core.perception.encoder import Vectors
 from tutee_core.perception.images import Colour
 
 LOOKS, HUE, SHADE, SIZE = 0.24, 0.04, 0.28, 0.15
-"""How much of each difference makes a distance of 1. docs/showing.md has the figures."""
+"""How much of each difference makes a distance of 1. docs/reference/showing.md has the figures."""
 SAME = 1.0
 """Two pictures are of one thing up to this distance."""
 SAMPLES = 256

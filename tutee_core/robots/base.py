@@ -1,4 +1,7 @@
-"""The `base` section of a profile: the wheels under an arm. docs/mobile.md describes the keys."""
+"""The `base` section of a profile: the wheels under an arm.
+
+docs/reference/mobile.md describes the keys.
+"""
 
 from __future__ import annotations
 

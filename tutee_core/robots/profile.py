@@ -1,4 +1,7 @@
-"""What Tutee needs to know about a robot beyond its URDF. docs/profiles.md describes the keys."""
+"""What Tutee needs to know about a robot beyond its URDF.
+
+docs/reference/profiles.md describes the keys.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""The part of a profile that has Tutee drive a plain camera. docs/usb-camera.md has the keys."""
+"""The part of a profile that has Tutee drive a plain camera.
+
+docs/reference/usb-camera.md has the keys.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""The default rules, and the properties of things that rules speak of. See docs/hazards.md."""
+"""The default rules, and the properties of things that rules speak of.
+
+See docs/reference/hazards.md.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Learned tasks as YAML that a person can read, edit and keep in git. See docs/tasks.md."""
+"""Learned tasks as YAML that a person can read, edit and keep in git.
+
+See docs/reference/tasks.md.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A controller file, and the problem that it poses. See docs/verification.md."""
+"""A controller file, and the problem that it poses. See docs/reference/verification.md."""
 
 from __future__ import annotations
 

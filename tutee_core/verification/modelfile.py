@@ -1,4 +1,4 @@
-"""A model as YAML that a person can edit. See docs/verification.md."""
+"""A model as YAML that a person can edit. See docs/reference/verification.md."""
 
 from __future__ import annotations
 

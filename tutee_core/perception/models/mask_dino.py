@@ -1,4 +1,7 @@
-"""A Mask DINO exported to ONNX. docs/vision-models.md gives its inputs, outputs and label file."""
+"""A Mask DINO exported to ONNX.
+
+docs/reference/vision-models.md gives its inputs, outputs and label file.
+"""
 
 from __future__ import annotations
 

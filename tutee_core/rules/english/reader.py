@@ -1,4 +1,7 @@
-"""Reads a rule in plain words, with no language model. docs/rule-wording.md lists the wordings."""
+"""Reads a rule in plain words, with no language model.
+
+docs/reference/rule-wording.md lists the wordings.
+"""
 
 from __future__ import annotations
 
