@@ -139,7 +139,7 @@ _PATTERNS = {
         r"(to )?TASK (, that )?(just )?means (that )?(to )?WORDS",
         r"(the way )?(to|you) TASK (is to|is by|by) (?!,)WORDS",
         r"(remember (that |, )?)?(in order )?to (?P<task>[^,.]+?( , (if|when|unless) [^,.]+?)?) "
-        r"(,|you) WORDS",
+        r"(,|you) (?!otherwise |(or )?else |if not )WORDS",
         r"define TASK (as|,) WORDS",
     ),
 }
