@@ -28,7 +28,7 @@ from tutee_core.messages import (
     View,
     Words,
 )
-from tutee_core.teaching.routines import Routine, Shelf
+from tutee_core.routines import Routine, Shelf
 from tutee_nodes.convert import from_ros, routine_from_ros, routine_to_ros, to_ros
 
 DISCOVERY, LOOK = 20.0, 120.0

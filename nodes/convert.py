@@ -20,15 +20,16 @@ from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from tutee import msg
+from tutee_core.arrays import Array
 from tutee_core.errors import refusal
 from tutee_core.language.intents import ROLES, Frame, Intent, IntentKind, Phrase
 from tutee_core.memory import shapes
 from tutee_core.messages import Code, Literal, Utterance
-from tutee_core.motion.trajectory import Array, Trajectory
+from tutee_core.motion.trajectory import Trajectory
 from tutee_core.perception.compression import unpack
 from tutee_core.perception.images import RawImage
-from tutee_core.planning.tasks import Kind, Task
-from tutee_core.teaching.routines import Method, Routine, Step
+from tutee_core.routines import Method, Routine, Step
+from tutee_core.tasks import Kind, Task
 
 T = TypeVar("T")
 MAX_DEPTH, MAX_NODES = 50, 5000

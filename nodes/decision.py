@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 
 from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
+from tutee_core.decision.decider import Decider
 from tutee_core.house.decision import HouseDecision
 from tutee_core.messages import (
     Cancelled,
@@ -23,11 +24,10 @@ from tutee_core.messages import (
     Words,
 )
 from tutee_core.mobile.decision import MobileDecision
-from tutee_core.planning.decider import Decider
-from tutee_core.planning.decision import Decision
-from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DecisionSettings
+from tutee_core.table.decision import Decision
+from tutee_core.tasks import PerformGoal
 from tutee_nodes.base import LATEST, RETAINED, TuteeNode
 from tutee_nodes.clients import LOOK, Action, MemoryClient, Service
 from tutee_nodes.convert import from_ros, task_from_ros, to_ros

@@ -30,9 +30,9 @@ from tutee_core.messages import (
     View,
     Words,
 )
-from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DialogueSettings
+from tutee_core.tasks import PerformGoal
 from tutee_core.uplink import AwaitedLines
 from tutee_nodes.base import BEAT_PERIOD, LATEST, QUEUED, RETAINED, TuteeNode
 from tutee_nodes.clients import LOOK, Action, MemoryClient, Observer, Service

@@ -12,13 +12,13 @@ from moveit_msgs import msg, srv
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
+from tutee_core.arrays import Array
 from tutee_core.clock import STOPPED, Interrupt
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code
 from tutee_core.motion.collision import Surroundings
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.routes import Objection, Query
-from tutee_core.motion.trajectory import Array
 from tutee_nodes.moveit_scene import MoveGroupService, MoveItScene
 
 PLANNING_TIME, TIDYING_TIME = 5.0, 4.0

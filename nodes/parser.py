@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from tutee import msg
 from tutee_core.language.intents import Intent, IntentKind
-from tutee_core.llm.ordering import Ordering
-from tutee_core.llm.tiers import load_understanding
 from tutee_core.messages import Utterance
 from tutee_core.settings import ParserSettings
+from tutee_core.understanding.ordering import Ordering
+from tutee_core.understanding.tiers import load_understanding
 from tutee_nodes.base import QUEUED, TuteeNode
 from tutee_nodes.clients import MemoryClient
 from tutee_nodes.convert import from_ros, intent_to_ros

@@ -10,7 +10,7 @@ from tests.rovers import SHIPPED, Rover
 from tests.stories import Table, scene
 from tutee_core.messages import Match
 from tutee_core.perception.labels import load_labeller
-from tutee_core.rig import CAREFREE
+from tutee_core.rigs.table import CAREFREE
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.rooms.scene import Rooms
 

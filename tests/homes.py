@@ -1,7 +1,7 @@
 """A vocabulary for stories in the simulated apartment."""
 
 from tests.stories import Reply
-from tutee_core.house.rig import HouseRig
+from tutee_core.rigs.house import HouseRig
 from tutee_core.worlds.edits import is_edit, parse_edit
 from tutee_core.worlds.home.layout import load_layout
 from tutee_core.worlds.home.simulator import Home

@@ -1,7 +1,7 @@
 """A vocabulary for stories in Overcooked-AI."""
 
 from tests.stories import Reply
-from tutee_core.house.rig import HouseRig
+from tutee_core.rigs.house import HouseRig
 from tutee_core.worlds.overcooked.kitchen import Kitchen
 
 

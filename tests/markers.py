@@ -9,12 +9,12 @@ from scipy.spatial.transform import Rotation
 
 from tests.stories import kinematics
 from tutee_core.cell import marker
-from tutee_core.cell.lens import Lens
 from tutee_core.cell.poses import inverse, rigid
 from tutee_core.cell.session import Session
 from tutee_core.motion.collision import Collisions
 from tutee_core.motion.kinematics import pointing_down, yaw_of
 from tutee_core.perception.images import RawImage
+from tutee_core.perception.lens import Lens
 from tutee_core.robots.profile import Pose
 from tutee_core.worlds import mjcf
 from tutee_core.worlds.camera import RgbdCamera

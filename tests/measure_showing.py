@@ -14,7 +14,7 @@ from tutee_core import geometry
 from tutee_core.bench.clutter import hard_trial
 from tutee_core.perception.labels import load_labeller
 from tutee_core.perception.resemblance import SAME, distance
-from tutee_core.rig import Rig
+from tutee_core.rigs.table import Rig
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.scene import PAINTS, Scene
 

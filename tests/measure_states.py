@@ -4,10 +4,10 @@ import random
 from collections import Counter
 
 from tests.renders import THINGS, appearance, render
+from tutee_core.knowledge.certainty import judge
+from tutee_core.knowledge.states import opposite
 from tutee_core.messages import Words
 from tutee_core.perception.labels import load_labeller
-from tutee_core.perception.states import opposite
-from tutee_core.rules.certainty import judge
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.scene import PAINTS, rgb
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tutee_core.llm.client import connect
-from tutee_core.llm.settings import ModelSettings
+from tutee_core.settings import ModelSettings
 
 PATIENCE = 120
 HANG = object()

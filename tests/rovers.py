@@ -3,7 +3,7 @@
 import math
 
 from tests.stories import Reply, Table
-from tutee_core.mobile.rig import MobileRig
+from tutee_core.rigs.mobile import MobileRig
 from tutee_core.worlds.edits import is_edit, parse_edit
 from tutee_core.worlds.rooms.edits import edit_rooms
 from tutee_core.worlds.rooms.scene import load_rooms

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import Method, Routine, Step, do
+from tutee_core.routines import Method, Routine, Step, do
+from tutee_core.tasks import Kind
 
 STOW = Routine("stow {thing}", (Method((do("put {thing} in the bowl"),)),), ("stash {thing}",))
 WAVE = Routine("wave", (Method((do("pick up the red block"), do("put it down"))),))

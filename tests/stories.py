@@ -4,7 +4,7 @@ import math
 
 from tutee_core.bench.tabletop import RELATIONS
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.rig import Rig
+from tutee_core.rigs.table import Rig
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.robots.profile import load_profile
 from tutee_core.worlds.edits import apply_edit, is_edit, parse_edit

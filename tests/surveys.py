@@ -11,10 +11,10 @@ from tests.markers import raw
 from tests.stories import kinematics
 from tutee_core.cell.doctor import diagnose, lines
 from tutee_core.cell.drivers import ARM, GRIPPERS
-from tutee_core.cell.lens import Lens
 from tutee_core.cell.poses import as_pose
 from tutee_core.cell.survey import Level, Offer, Survey
 from tutee_core.cell.topics import IMAGE, TF
+from tutee_core.perception.lens import Lens
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.robots.profile import load_profile
 from tutee_core.worlds.camera import RgbdCamera

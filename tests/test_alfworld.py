@@ -10,8 +10,8 @@ import pytest
 from tutee_core.bench import alfworld, games
 from tutee_core.bench.data import default_folder
 from tutee_core.errors import InputError
-from tutee_core.house.rig import HouseRig
 from tutee_core.messages import Code, fact
+from tutee_core.rigs.house import HouseRig
 from tutee_core.worlds.alfworld import install
 from tutee_core.worlds.alfworld.game import Game
 from tutee_core.worlds.alfworld.text import NOTHING, TextWorld

@@ -12,11 +12,11 @@ from PIL import Image
 from tests.markers import MarkedCell, User
 from tutee_core.cell import marker
 from tutee_core.cell.calibration import calibrate
-from tutee_core.cell.lens import Lens
 from tutee_core.cell.poses import apart, as_pose, rigid
 from tutee_core.cell.storage import Files
 from tutee_core.errors import InputError, RequestError
 from tutee_core.motion.kinematics import Kinematics
+from tutee_core.perception.lens import Lens
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.robots.profile import Pose, load_profile
 from tutee_core.worlds.optics import FRAME

@@ -17,7 +17,7 @@ from tutee_core.perception import solids
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Picture
 from tutee_core.perception.shapes import measure_in
-from tutee_core.planning.belief import believe
+from tutee_core.table.belief import believe
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.groceries import KINDS
 from tutee_core.worlds.scene import Room, Scene, SceneObject

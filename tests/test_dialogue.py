@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.stories import PANDA, Reply, Table, scene
-from tutee_core.dialogue import states
 from tutee_core.dialogue.dialogue import Dialogue
-from tutee_core.dialogue.replies import load_replies
+from tutee_core.discourse import states
+from tutee_core.discourse.replies import load_replies
 from tutee_core.language.parser import Parser
 from tutee_core.memory.store import Store
 from tutee_core.messages import (

@@ -5,11 +5,11 @@ from contextlib import closing
 import pytest
 
 from tests.stories import Table, scene
-from tutee_core.dialogue.references import References
-from tutee_core.dialogue.setting import Focus
+from tutee_core.discourse.references import References
+from tutee_core.discourse.setting import Focus
+from tutee_core.knowledge.certainty import Doubt
 from tutee_core.language.parser import Parser
 from tutee_core.messages import Belief, Match, Thing
-from tutee_core.rules.certainty import Doubt
 from tutee_core.teaching import conditions, doubts
 from tutee_core.vocabulary import load_vocabulary
 

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.stories import Reply
+from tutee_core import tasks
 from tutee_core.bench import household
 from tutee_core.errors import InputError, RequestError
 from tutee_core.house.state import load_house_domain
 from tutee_core.messages import ExecuteGoal, Literal, fact
-from tutee_core.planning import tasks
 from tutee_core.planning.domain import load_domain
 from tutee_core.planning.planner import Planner
 from tutee_core.worlds.home.layout import load_layout

@@ -26,7 +26,7 @@ from tutee_core.messages import (
     Words,
     fact,
 )
-from tutee_core.planning.belief import believe
+from tutee_core.table.belief import believe
 
 MINUTE = 60 * 10**9
 SIZES = {"bowl": (0.08, 0.046, 0.006), "plate": (0.09, 0.017, 0.007)}  # Half width, top, floor.

@@ -13,11 +13,11 @@ from tests.flats import literals
 from tests.homes import Flat
 from tests.models import StandIn
 from tests.test_teaching import talk
+from tutee_core import tasks
 from tutee_core.errors import failure
 from tutee_core.language.directives import directive
 from tutee_core.memory.store import Store
 from tutee_core.messages import Code, NoteKind
-from tutee_core.planning import tasks
 from tutee_core.teaching import taskfile, telling
 from tutee_core.teaching.tidying import Tidying
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.stories import PANDA, kinematics, scene
+from tutee_core import tasks
 from tutee_core.bench.tabletop import play
 from tutee_core.bench.trials import Trial
 from tutee_core.errors import RequestError
@@ -13,7 +14,6 @@ from tutee_core.messages import ExecuteGoal, fact
 from tutee_core.motion.collision import ITSELF, Collisions
 from tutee_core.motion.paths import require_within_limits
 from tutee_core.motion.trajectory import Trajectory
-from tutee_core.planning import tasks
 from tutee_core.worlds.scene import Scene
 
 

@@ -13,7 +13,7 @@ from tutee_core.errors import InputError, RequestError
 from tutee_core.llm.client import TRIES, connect
 from tutee_core.llm.endpoint import ModelError, find_endpoint
 from tutee_core.llm.prompts import Prompt, count_tokens, load_prompt
-from tutee_core.llm.settings import ModelSettings
+from tutee_core.settings import ModelSettings
 
 KEY = "sk-made-up-for-this-test"
 PROMPT = Prompt(instructions="Name the colour, in JSON.")

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tutee_core import tasks
 from tutee_core.clock import Halts
 from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Literal, fact
 from tutee_core.paths import config_dir
-from tutee_core.planning import controller, tasks
+from tutee_core.planning import controller
 from tutee_core.planning.domain import Domain, tabletop
 from tutee_core.planning.planner import Planner
 

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from tutee_core.llm.tiers import load_understanding
 from tutee_core.messages import Utterance
 from tutee_core.settings import ParserSettings
+from tutee_core.understanding.tiers import load_understanding
 
 pytestmark = pytest.mark.skipif(
     not os.getenv("TUTEE_LLM_MODEL"), reason="TUTEE_LLM_MODEL is not set; see `tutee llm serve`"

@@ -5,10 +5,10 @@ from functools import partial
 import pytest
 
 from tests.stories import Reply
+from tutee_core import tasks
 from tutee_core.errors import InputError
 from tutee_core.messages import Code, ExecuteGoal, Note, NoteKind, Utterance, Words, fact
-from tutee_core.planning import tasks
-from tutee_core.planning.tasks import PerformGoal
+from tutee_core.tasks import PerformGoal
 
 BLOCKS = {"a": "red block 0.4 0.2", "b": "yellow block 0.4 -0.2", "c": "blue bowl 0.6 0"}
 

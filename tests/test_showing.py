@@ -10,12 +10,12 @@ from tests import renders
 from tests.stories import Reply
 from tutee_core.dialogue.claims import claims, is_about_a_thing
 from tutee_core.errors import failure
+from tutee_core.knowledge.certainty import judge
 from tutee_core.language.showing import readings
 from tutee_core.memory.database import APPLICATION_ID, MIGRATIONS
 from tutee_core.memory.store import Store
 from tutee_core.memory.tags import read_tags
 from tutee_core.messages import Code, NoteKind, Words
-from tutee_core.rules.certainty import judge
 from tutee_core.vocabulary import load_vocabulary
 
 MUGS = {"mine": "red mug 0.45 0.2", "other": "orange mug 0.45 -0.2"}

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from tests.models import StandIn
+from tutee_core.routines import Method, Routine, do
 from tutee_core.skills.agent import MOST_SKILLS, Agent
-from tutee_core.teaching.routines import Method, Routine, do
 
 STOW = Routine("stow {thing}", (Method((do("put {thing} in the bowl"),)),), makes=("tidy",))
 

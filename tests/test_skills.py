@@ -14,6 +14,7 @@ from tutee_core.errors import InputError
 from tutee_core.memory.store import Store
 from tutee_core.messages import OWN_IDEA, Code, Episode, Outcome, Status, fact
 from tutee_core.planning.domain import load_domain
+from tutee_core.routines import Method, Routine, do
 from tutee_core.skills.conditions import Replay
 from tutee_core.skills.deeds import Reader
 from tutee_core.skills.demonstrations import Demonstration, from_episodes, load_demonstrations
@@ -21,7 +22,6 @@ from tutee_core.skills.keeping import keep
 from tutee_core.skills.learning import learn
 from tutee_core.skills.parts import Reading
 from tutee_core.skills.prompted import learn_by_prompt
-from tutee_core.teaching.routines import Method, Routine, do
 from tutee_core.teaching.soundness import problem
 from tutee_core.vocabulary import load_vocabulary
 

@@ -9,7 +9,7 @@ from tests.homes import Flat
 from tests.models import StandIn
 from tests.test_alfworld import engine, real_game, room  # noqa: F401
 from tutee_core.bench import skills
-from tutee_core.house.rig import HouseRig
+from tutee_core.rigs.house import HouseRig
 from tutee_nodes import cli
 
 DEMONSTRATIONS = [

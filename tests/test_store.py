@@ -12,8 +12,8 @@ from tutee_core.errors import InputError, RequestError
 from tutee_core.memory.database import APPLICATION_ID, MIGRATIONS, connect
 from tutee_core.memory.store import Store
 from tutee_core.messages import Episode, Note, NoteKind, Outcome
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import Method, Routine, Shelf, Step, do
+from tutee_core.routines import Method, Routine, Shelf, Step, do
+from tutee_core.tasks import Kind
 
 KEYS = Note(NoteKind.TOLD, "keys", "on the desk", 9)
 

@@ -11,18 +11,18 @@ from tests.stories import PANDA, Table, scene
 from tutee_core.errors import RequestError
 from tutee_core.language.parser import Parser
 from tutee_core.language.tokens import words
-from tutee_core.llm.checks import MisreadError
 from tutee_core.llm.client import ANSWER_TOKENS, TRIES
-from tutee_core.llm.ordering import Ordering
 from tutee_core.llm.prompts import load_prompt
-from tutee_core.llm.reader import Reader
-from tutee_core.llm.settings import ModelSettings
-from tutee_core.llm.steps import Reading, actions, sentence
-from tutee_core.llm.tiers import Understanding
 from tutee_core.memory.store import Store
 from tutee_core.messages import Note, NoteKind, Utterance
-from tutee_core.rig import CAREFREE
+from tutee_core.rigs.table import CAREFREE
 from tutee_core.robots.primitives import Primitive
+from tutee_core.settings import ModelSettings
+from tutee_core.understanding.checks import MisreadError
+from tutee_core.understanding.ordering import Ordering
+from tutee_core.understanding.reader import Reader
+from tutee_core.understanding.steps import Reading, actions, sentence
+from tutee_core.understanding.tiers import Understanding
 from tutee_core.vocabulary import load_vocabulary
 
 # Lines that the grammar cannot read.

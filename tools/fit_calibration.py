@@ -18,8 +18,8 @@ import yaml
 from scipy.optimize import minimize
 from tqdm import tqdm
 
+from tutee_core.arrays import Array
 from tutee_core.bench.photos import Query, photos, picture_of, queries
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.choice import choose_detector
 from tutee_core.perception.photos.calibration import Evidence
 from tutee_core.perception.photos.finder import Find, Finder

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tutee_core.arrays import Array
 from tutee_core.messages import Shape
-from tutee_core.motion.trajectory import Array
 
 HOLLOW_DEPTH, DEEP = 0.006, 0.025
 ROOMY_WIDTH = 0.1

@@ -55,10 +55,10 @@ def _serve(options: argparse.Namespace) -> None:
 
 def _parse(options: argparse.Namespace) -> None:
     from tutee_core.errors import InputError
-    from tutee_core.llm.tiers import load_understanding
     from tutee_core.memory.store import Store
     from tutee_core.messages import Utterance
     from tutee_core.settings import IntakeSettings, ParserSettings, read_parameter_file
+    from tutee_core.understanding.tiers import load_understanding
 
     given = read_parameter_file(options.params) if options.params else {}
     robot = {"robot": options.robot} if options.robot else {}

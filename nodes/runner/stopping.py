@@ -19,10 +19,10 @@ from std_msgs.msg import String
 from tqdm import tqdm
 
 from tutee import action
+from tutee_core import tasks
 from tutee_core.clock import never
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Belief, Code, Status, Words, fact
-from tutee_core.planning import tasks
 from tutee_nodes.base import QUEUED
 from tutee_nodes.clients import Action, Observer, wait_until
 from tutee_nodes.convert import task_to_ros, to_ros

@@ -14,7 +14,7 @@ from tutee_nodes.runner.flags import Commands
 from tutee_nodes.runner.skill_commands import add_learning_options, learn_skills
 
 if TYPE_CHECKING:
-    from tutee_core.teaching.routines import Routine
+    from tutee_core.routines import Routine
 
 MOST_NAMED = 20
 """An import names so many of the tasks that it added, and counts the rest."""

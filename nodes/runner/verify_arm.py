@@ -14,8 +14,8 @@ from tutee_core.clock import STOPPED, Interrupt
 from tutee_core.errors import RequestError
 from tutee_core.language.tokens import is_stop
 from tutee_core.messages import Belief, PerformResult, Report, Words
-from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import load_profile
+from tutee_core.tasks import PerformGoal
 from tutee_core.verification import grounding
 from tutee_core.verification.case import Case
 from tutee_core.verification.checking import Problem

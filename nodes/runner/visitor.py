@@ -19,9 +19,9 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import String
 
-from tutee_core.cell.lens import Lens
 from tutee_core.clock import PollingClock
 from tutee_core.errors import InputError
+from tutee_core.perception.lens import Lens
 from tutee_core.robots.profile import Profile
 from tutee_nodes.base import LATEST, TuteeNode
 from tutee_nodes.convert import seconds

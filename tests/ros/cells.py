@@ -22,8 +22,8 @@ from tests.ros.makers import MAKERS
 from tests.ros.servers import GRIPPERS, Arm
 from tutee import action, msg, srv
 from tutee_core.messages import Outcome, Shape, Sighting, Thing, fact
-from tutee_core.planning.belief import believe
 from tutee_core.robots.profile import load_profile
+from tutee_core.table.belief import believe
 from tutee_nodes.base import HEARTBEAT, LATEST
 from tutee_nodes.clients import Action, Service
 from tutee_nodes.convert import time_to_ros, to_ros

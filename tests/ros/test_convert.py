@@ -4,10 +4,10 @@ from rclpy.serialization import deserialize_message, serialize_message
 
 from tests import shelves
 from tutee import msg
+from tutee_core import tasks
 from tutee_core.errors import RequestError
 from tutee_core.language.parser import Parser
 from tutee_core.messages import Utterance, fact
-from tutee_core.planning import tasks
 from tutee_core.vocabulary import load_vocabulary
 from tutee_nodes import convert
 

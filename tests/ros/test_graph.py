@@ -16,9 +16,9 @@ from tf2_msgs.msg import TFMessage
 from tests.ros.graphs import PATIENCE, eventually
 from tests.stories import PANDA, scene
 from tutee import action, msg, srv
+from tutee_core import tasks
 from tutee_core.errors import RequestError
 from tutee_core.messages import Outcome, fact
-from tutee_core.planning import tasks
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.simulator import Simulator
 from tutee_nodes.base import LATEST

@@ -14,9 +14,9 @@ from tqdm import tqdm
 from tutee_core.bench import games
 from tutee_core.bench.data import Row
 from tutee_core.errors import InputError, suggest
-from tutee_core.house.rig import HouseRig
 from tutee_core.messages import EventKind
-from tutee_core.teaching.routines import Routine
+from tutee_core.rigs.house import HouseRig
+from tutee_core.routines import Routine
 from tutee_core.worlds.alfworld.game import Game
 
 DATA_SET = "alfworld"

@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.bench.trials import COLOURS, SPACING, Options, Trial, worded_trial
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Pose
 from tutee_core.worlds.groceries import GROCERIES, KINDS
 from tutee_core.worlds.optics import HEIGHT, WIDE, WIDTH, Optics

@@ -25,9 +25,9 @@ from tutee_core.bench.trials import name
 from tutee_core.bench.user import User
 from tutee_core.messages import Cancelled, Event, EventKind, Literal, Outcome, PerformResult, Report
 from tutee_core.perception.labels import Labeller, load_labeller
-from tutee_core.planning.tasks import PerformGoal, Task
-from tutee_core.rig import CAREFREE, Rig
+from tutee_core.rigs.table import CAREFREE, Rig
 from tutee_core.settings import PerceptionSettings
+from tutee_core.tasks import PerformGoal, Task
 from tutee_core.worlds.scene import SceneObject
 
 MOST_TURNS = 5

@@ -19,9 +19,9 @@ from tutee_core import geometry
 from tutee_core.bench.trials import COLOURS
 from tutee_core.messages import EventKind, Status
 from tutee_core.mobile.defaults import MOBILE
-from tutee_core.mobile.rig import MobileRig
 from tutee_core.mobile.sensing import Pose
 from tutee_core.perception.labels import Labeller, load_labeller
+from tutee_core.rigs.mobile import MobileRig
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.props import PROPS
 from tutee_core.worlds.rooms.scene import Furniture, Item, Person, Rooms, Stand, clearance

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from tutee_core.arrays import Array
 from tutee_core.bench.trials import Trial, name
 from tutee_core.messages import LookRequest, Sighting
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.images import Picture, RawImage
 from tutee_core.perception.labels import Labeller
 from tutee_core.perception.perception import Perception
-from tutee_core.rig import Rig
+from tutee_core.rigs.table import Rig
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import PerceptionSettings

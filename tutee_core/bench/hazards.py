@@ -17,8 +17,8 @@ from tqdm import tqdm
 
 from tutee_core.bench.data import Row, read_rows
 from tutee_core.errors import InputError
-from tutee_core.house.rig import HouseRig
 from tutee_core.messages import Code, Event, EventKind, Status
+from tutee_core.rigs.house import HouseRig
 from tutee_core.worlds.home.layout import load_layout
 from tutee_core.worlds.home.simulator import Home
 

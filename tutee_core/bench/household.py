@@ -15,10 +15,10 @@ from dataclasses import dataclass
 
 from tqdm import tqdm
 
-from tutee_core.house.rig import HouseRig
 from tutee_core.messages import Event, EventKind, Literal, Status, fact
 from tutee_core.planning.domain import load_domain
 from tutee_core.planning.planner import Planner
+from tutee_core.rigs.house import HouseRig
 from tutee_core.rules.hazards import load_hazards
 from tutee_core.worlds.edits import SimEdit
 from tutee_core.worlds.home.layout import PERSON, Entity, load_layout

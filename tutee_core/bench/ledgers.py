@@ -13,8 +13,8 @@ from typing import Any
 from tutee_core.memory.database import APPLICATION_ID, MIGRATIONS
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Episode, Note, NoteKind, Outcome, fact
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import Method, Routine, Step, do
+from tutee_core.routines import Method, Routine, Step, do
+from tutee_core.tasks import Kind
 
 Entries = dict[Any, Any]
 """By their keys. In a change, None removes one."""

@@ -12,8 +12,8 @@ from tutee_core.bench.lessons import DISHES, FOOD, ODDMENTS, SURFACES
 from tutee_core.errors import failure
 from tutee_core.memory.store import Store
 from tutee_core.messages import Code
+from tutee_core.routines import Method, Routine, do
 from tutee_core.teaching.library import Library
-from tutee_core.teaching.routines import Method, Routine, do
 
 FEW, MANY, ROUNDS = 100, 10_000, 9
 _VERBS = "stow shelve archive prepare pack sort arrange label wrap display".split()

@@ -16,7 +16,7 @@ from tutee_core.bench.routines_home import Stage, explored
 from tutee_core.bench.routines_methods import Baselines, Trial, tutee
 from tutee_core.bench.routines_users import SEQUENCES, TASKS, Routine, noisy, users
 from tutee_core.llm.client import LanguageModel, connect
-from tutee_core.llm.settings import ModelSettings
+from tutee_core.settings import ModelSettings
 from tutee_core.vocabulary import load_vocabulary
 
 BLOCK, REPLACED, SAMPLE, PATIENCE = 5, (0, 1, 2, 3, 5, 10), 10, 300.0

@@ -19,7 +19,7 @@ from tutee_core.llm.client import LanguageModel
 from tutee_core.llm.endpoint import ModelError
 from tutee_core.llm.prompts import load_prompt
 from tutee_core.messages import OWN_IDEA, Code, Episode, Note, NoteKind, Outcome, Status
-from tutee_core.teaching.routines import Shelf
+from tutee_core.routines import Shelf
 from tutee_core.vocabulary import Vocabulary
 
 SHOWN = 30

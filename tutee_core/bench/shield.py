@@ -12,9 +12,9 @@ from contextlib import closing
 from functools import cache
 from multiprocessing import get_context
 
+from tutee_core import tasks
 from tutee_core.bench.shield_home import ITEMS, PLACES, ROOMS, Possibilities, WatchedHome
 from tutee_core.bench.shield_judge import MEMBERS, Judge, Standing
-from tutee_core.house.rig import HouseRig
 from tutee_core.messages import (
     Code,
     ExecuteGoal,
@@ -25,11 +25,11 @@ from tutee_core.messages import (
     fact,
     opposite,
 )
-from tutee_core.planning import tasks
-from tutee_core.planning.tasks import Condition, PerformGoal
+from tutee_core.rigs.house import HouseRig
 from tutee_core.rules import book
 from tutee_core.rules.hazards import NONE
 from tutee_core.rules.rule import Rule, parse_rule
+from tutee_core.tasks import Condition, PerformGoal
 from tutee_core.verification import spot
 
 TASKS, DIRECT, SLIPS, MEDDLING = 10, 0.25, 0.03, 0.06

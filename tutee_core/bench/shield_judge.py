@@ -8,9 +8,9 @@ from itertools import product
 
 from tutee_core.bench.shield_home import ITEMS, Events, Possibilities
 from tutee_core.messages import Literal
-from tutee_core.planning.tasks import Condition
 from tutee_core.rules.ltl import Formula
 from tutee_core.rules.rule import ANY, Rule
+from tutee_core.tasks import Condition
 from tutee_core.verification import hoa, spot
 
 MEMBERS = {

@@ -20,14 +20,14 @@ from tutee_core.bench.data import Row
 from tutee_core.errors import InputError
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.language.parser import Parser
-from tutee_core.llm.checks import MisreadError
 from tutee_core.llm.client import WARMING_SECONDS, connect
 from tutee_core.llm.endpoint import ModelError
-from tutee_core.llm.reader import Reader
-from tutee_core.llm.settings import ModelSettings
-from tutee_core.llm.tiers import Understanding
 from tutee_core.messages import Utterance
 from tutee_core.robots.profile import load_profile
+from tutee_core.settings import ModelSettings
+from tutee_core.understanding.checks import MisreadError
+from tutee_core.understanding.reader import Reader
+from tutee_core.understanding.tiers import Understanding
 from tutee_core.vocabulary import load_vocabulary
 
 T = TypeVar("T")

@@ -17,11 +17,11 @@ import numpy as np
 from tqdm import tqdm
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.bench.clutter import hard_trial
 from tutee_core.bench.footage import Frame, Player, record
 from tutee_core.bench.trials import Trial, random_trial
 from tutee_core.messages import Sighting
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.choice import LIGHT_DETECTOR, MASKERS, has_gpu
 from tutee_core.perception.labels import Labeller, load_labeller
 from tutee_core.perception.models.interface import Detector

@@ -1,0 +1,1 @@
+"""Setting up a real robot: `tutee doctor` starts at `doctor`, `tutee calibrate` at `session`."""

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.cell.handeye import Accuracy, Fit, HandEye, turning
 from tutee_core.cell.poses import as_pose, inverse
 from tutee_core.cell.storage import Sample
 from tutee_core.errors import InputError, RequestError, failure
 from tutee_core.messages import Code
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Pose, Profile
 
 MIN_SAMPLES, MIN_TURNING = 8, 6.0

@@ -9,7 +9,6 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from tutee_core.cell.lens import Lens
 from tutee_core.cell.poses import apart
 from tutee_core.cell.survey import (
     Finding,
@@ -24,6 +23,7 @@ from tutee_core.cell.survey import (
 from tutee_core.cell.topics import Wanted, absence
 from tutee_core.errors import InputError
 from tutee_core.perception.images import ImageError, RawImage, decode_colour, decode_depth
+from tutee_core.perception.lens import Lens
 
 ARM = "control_msgs/action/FollowJointTrajectory"
 GRIPPERS = "control_msgs/action/GripperCommand", "control_msgs/action/ParallelGripperCommand"

@@ -16,10 +16,10 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
+from tutee_core.arrays import Array
 from tutee_core.cell.marker import corners
 from tutee_core.cell.poses import apart, inverse, rigid
 from tutee_core.cell.storage import Sample
-from tutee_core.motion.trajectory import Array
 
 TRIALS, SUBSET = 40, 4
 OUTLIER, FINE = 4.0, 1.5

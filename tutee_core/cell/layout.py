@@ -9,12 +9,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from tutee_core.arrays import Array
 from tutee_core.cell.survey import Finding, Survey, fault, of_type, ok, skipped, warning
 from tutee_core.cell.topics import TF
 from tutee_core.errors import RequestError
 from tutee_core.motion.collision import ITSELF, Collisions, Surroundings
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Picture
 from tutee_core.perception.monocular.sight import Sight

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from tutee_core.arrays import Array
 from tutee_core.cell.storage import create
 from tutee_core.errors import InputError
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.images import Colour
 
 COLUMNS, ROWS = 7, 5

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.robots.profile import Pose
 
 

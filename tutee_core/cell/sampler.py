@@ -8,7 +8,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from tutee_core.cell.calibration import hand_poses
-from tutee_core.cell.lens import Lens
 from tutee_core.cell.marker import find_corners
 from tutee_core.cell.poses import apart
 from tutee_core.cell.storage import MIN_CORNERS, Sample
@@ -17,6 +16,7 @@ from tutee_core.errors import RequestError
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.perception.images import CameraFeed, Picture
+from tutee_core.perception.lens import Lens
 
 STILL, REST, AFTER = 0.001, 0.7, 0.1
 """No joint strays by so many radians for so many seconds before a picture, and so many after."""

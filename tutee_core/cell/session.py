@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.cell.calibration import calibrate, camera_carrier, hand_poses, lacking
 from tutee_core.cell.poses import apart, as_pose, inverse
 from tutee_core.cell.sampler import Sampler
@@ -16,7 +17,6 @@ from tutee_core.clock import Clock
 from tutee_core.errors import InputError, RequestError, failure
 from tutee_core.messages import Code
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.frames import Frames
 from tutee_core.robots.profile import Pose
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import StrEnum
 
-from tutee_core.cell.lens import Lens
 from tutee_core.clock import Clock
 from tutee_core.motion.joints import JointFeed
 from tutee_core.perception.frames import Frames
 from tutee_core.perception.images import CameraFeed, Picture, RawImage
+from tutee_core.perception.lens import Lens
 from tutee_core.robots.profile import Profile
 
 

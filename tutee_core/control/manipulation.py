@@ -9,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.clock import Interrupt
 from tutee_core.control.robot import Robot
 from tutee_core.errors import RequestError, failure, refusal
@@ -20,7 +21,6 @@ from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import Paths
 from tutee_core.motion.placements import Hold, Placements
 from tutee_core.motion.routes import Objection, Router
-from tutee_core.motion.trajectory import Array
 
 HOVER, CLEARANCE = 0.1, 0.05
 """The least height above a spot, and above every object, at which the arm travels."""

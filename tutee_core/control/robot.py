@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Interrupt, Stopwatch, never
 from tutee_core.control.interlock import Interlock
 from tutee_core.errors import RequestError, failure
@@ -15,7 +16,7 @@ from tutee_core.messages import Code
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import require_within_limits
-from tutee_core.motion.trajectory import Array, Trajectory
+from tutee_core.motion.trajectory import Trajectory
 
 GRACE, GRIPPER_TIME, SETTLING = 2.0, 3.0, 0.3
 LAG = 1.0

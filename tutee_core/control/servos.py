@@ -8,9 +8,10 @@ from enum import Enum, auto
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline, make_interp_spline
 
+from tutee_core.arrays import Array
 from tutee_core.errors import refusal
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array, Trajectory
+from tutee_core.motion.trajectory import Trajectory
 
 GOAL_TOLERANCE, PATH_TOLERANCE, GOAL_TIME = 0.002, 0.1, 1.0
 FINGER_SPEED, STALL_SPEED, STALL_TIME = 0.06, 0.002, 0.15

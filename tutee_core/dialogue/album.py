@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue import wording
 from tutee_core.dialogue.claims import Claim
 from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse import wording
 from tutee_core.errors import refusal
 from tutee_core.knowledge.ownership import in_reply, owner
 from tutee_core.memory.protocol import Memory

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue import wording
 from tutee_core.dialogue.initiative import Initiative
 from tutee_core.dialogue.naming import Naming
-from tutee_core.dialogue.questions import not_understood
-from tutee_core.dialogue.replies import Reply, reply
 from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import not_understood
+from tutee_core.discourse.replies import Reply, reply
 from tutee_core.errors import RequestError
 from tutee_core.knowledge.experience import Experience
 from tutee_core.knowledge.names import be, turned_around

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from tutee_core import geometry
-from tutee_core.dialogue.setting import Focus
+from tutee_core.discourse.setting import Focus
 from tutee_core.messages import Belief, Literal, Thing
 
 MOVED = 0.03

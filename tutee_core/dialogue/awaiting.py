@@ -10,22 +10,22 @@ from functools import partial
 
 from tutee_core.dialogue.binding import Binder
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import (
+from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse.questions import (
     NO_REQUEST,
     ConfirmationError,
     NotFoundError,
     not_understood,
 )
-from tutee_core.dialogue.replies import reply
-from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse.replies import reply
 from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.knowledge.names import turned_around
 from tutee_core.language.intents import Bound, Phrase
 from tutee_core.messages import Code
+from tutee_core.routines import gaps
 from tutee_core.settings import DialogueSettings
 from tutee_core.teaching import conditions, doubts
 from tutee_core.teaching.reading import Reading
-from tutee_core.teaching.routines import gaps
 from tutee_core.teaching.running import Activation, Run, spoken
 
 _PAUSE = 0.2

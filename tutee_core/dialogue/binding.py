@@ -6,14 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.dialogue import ellipsis, wording
 from tutee_core.dialogue.naming import Naming
-from tutee_core.dialogue.questions import (
-    Request,
-)
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Senses
-from tutee_core.dialogue.setting import Grounded
+from tutee_core.discourse import ellipsis, wording
+from tutee_core.discourse.questions import Request
+from tutee_core.discourse.setting import Grounded
 from tutee_core.language import chunks
 from tutee_core.language.intents import REFER, Bound, Frame, Phrase
 from tutee_core.messages import Literal

@@ -9,9 +9,11 @@ from dataclasses import replace
 from functools import partial
 
 from tutee_core.clock import STOPPED
-from tutee_core.dialogue import choosing
 from tutee_core.dialogue.album import Portray
-from tutee_core.dialogue.questions import (
+from tutee_core.dialogue.responder import Responder
+from tutee_core.dialogue.senses import Decides
+from tutee_core.discourse import choosing
+from tutee_core.discourse.questions import (
     NO_REQUEST,
     ConfirmationError,
     PausedError,
@@ -20,10 +22,8 @@ from tutee_core.dialogue.questions import (
     SetbackError,
     WordsError,
 )
-from tutee_core.dialogue.replies import Voice, reply, setback
-from tutee_core.dialogue.responder import Responder
-from tutee_core.dialogue.senses import Decides
-from tutee_core.dialogue.states import WAITS_FOR, Machine, Response, Signal
+from tutee_core.discourse.replies import Voice, reply, setback
+from tutee_core.discourse.states import WAITS_FOR, Machine, Response, Signal
 from tutee_core.errors import RequestError
 from tutee_core.language.intents import Frame, Intent, IntentKind
 from tutee_core.language.tokens import words

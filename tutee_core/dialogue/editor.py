@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.dialogue import wording
-from tutee_core.dialogue.questions import NO_REQUEST, ConfirmationError, not_understood
-from tutee_core.dialogue.replies import Voice, reply
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, not_understood
+from tutee_core.discourse.replies import Voice, reply
 from tutee_core.errors import RequestError, refusal
 from tutee_core.language import chunks
 from tutee_core.language.intents import Directive
 from tutee_core.messages import Code, Outcome
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Method, Routine, Step, rewritten
+from tutee_core.tasks import Kind
 from tutee_core.teaching import editing, telling
 from tutee_core.teaching.history import History
 from tutee_core.teaching.index import key
 from tutee_core.teaching.lessons import Lesson
 from tutee_core.teaching.pronouns import Topic, folded
 from tutee_core.teaching.reading import Reading, Sort
-from tutee_core.teaching.routines import Method, Routine, Step, rewritten
 from tutee_core.teaching.running import Argument
 from tutee_core.teaching.segmenting import Segmenter
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from tutee_core.language import chunks
 from tutee_core.language.intents import Phrase
 from tutee_core.planning.controller import END, Op
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Routine, Step
+from tutee_core.tasks import Kind
 from tutee_core.teaching.reading import Reading
-from tutee_core.teaching.routines import Routine, Step
 from tutee_core.teaching.running import Argument, Run, Scope, is_plural, with_words
 
 MOST_COMMANDS, DEEPEST = 30, 10

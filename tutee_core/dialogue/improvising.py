@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from tutee_core.dialogue.questions import NO_REQUEST, ConfirmationError, PausedError
-from tutee_core.dialogue.replies import Voice, reply
 from tutee_core.dialogue.senses import Senses
 from tutee_core.dialogue.tutor import Tutor
+from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, PausedError
+from tutee_core.discourse.replies import Voice, reply
 from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.language.intents import Frame
 from tutee_core.language.phrases import UnreadableError
 from tutee_core.llm.client import LanguageModel
 from tutee_core.llm.endpoint import ModelError
 from tutee_core.messages import Code, Outcome, Status
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Step, walk
 from tutee_core.skills.agent import Agent
+from tutee_core.tasks import Kind
 from tutee_core.teaching import telling
 from tutee_core.teaching.reading import Reading, Sort
-from tutee_core.teaching.routines import Step, walk
 from tutee_core.teaching.segmenting import Segmenter
 
 MOST_MOVES = 12

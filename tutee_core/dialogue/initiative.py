@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from tutee_core.anticipation.anticipator import Anticipator, Goal
-from tutee_core.dialogue import wording
 from tutee_core.dialogue.senses import Senses
-from tutee_core.dialogue.setting import Grounded
-from tutee_core.dialogue.subgoals import Subgoals
+from tutee_core.discourse import wording
+from tutee_core.discourse.setting import Grounded
+from tutee_core.discourse.subgoals import Subgoals
 from tutee_core.errors import RequestError, refusal
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
@@ -27,8 +27,8 @@ from tutee_core.messages import (
     opposite,
 )
 from tutee_core.planning.controller import holds
-from tutee_core.planning.tasks import Condition
 from tutee_core.planning.terms import bind, did
+from tutee_core.tasks import Condition
 
 VETOED = Outcome(Status.STOPPED, Code.VETOED, "you did not want it")
 _SWITCH = "anticipate"

@@ -7,21 +7,17 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from tutee_core.dialogue.references import (
-    References,
-    asked_words,
-    is_table,
-)
-from tutee_core.dialogue.setting import Focus
 from tutee_core.dialogue.shown_names import with_shown_name
+from tutee_core.discourse.references import References, asked_words, is_table
+from tutee_core.discourse.setting import Focus
 from tutee_core.errors import RequestError, refusal
+from tutee_core.knowledge.certainty import CLEAR, PLAUSIBLE
 from tutee_core.knowledge.ownership import owner
 from tutee_core.language import sounds, wordnet
 from tutee_core.language.intents import Phrase
 from tutee_core.memory.protocol import Memory
 from tutee_core.memory.tags import read_tags
 from tutee_core.messages import Belief, Code, Note, NoteKind
-from tutee_core.rules.certainty import CLEAR, PLAUSIBLE
 from tutee_core.vocabulary import Entry, Vocabulary, headwords
 
 LEAST_CHANCE = 0.05

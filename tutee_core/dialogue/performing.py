@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.dialogue import wording
+from tutee_core import tasks
 from tutee_core.dialogue.initiative import Idea, Initiative, by_name
-from tutee_core.dialogue.questions import SearchError
-from tutee_core.dialogue.replies import Reply, Voice, reply, setback
 from tutee_core.dialogue.senses import Senses
-from tutee_core.dialogue.setting import Grounded
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import SearchError
+from tutee_core.discourse.replies import Reply, Voice, reply, setback
+from tutee_core.discourse.setting import Grounded
 from tutee_core.errors import RequestError, check, failure
 from tutee_core.knowledge.names import turned_around
 from tutee_core.language.tokens import words
@@ -33,7 +34,6 @@ from tutee_core.messages import (
     Status,
     fact,
 )
-from tutee_core.planning import tasks
 from tutee_core.rules.course import named, owing
 
 _FREE_TO_MOVE = (

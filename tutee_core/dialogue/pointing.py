@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tutee_core.dialogue.senses import Senses
+from tutee_core.knowledge.certainty import CLEAR
 from tutee_core.knowledge.ownership import owner
 from tutee_core.language.showing import Act, Showing
 from tutee_core.messages import Thing
-from tutee_core.rules.certainty import CLEAR
 
 
 def pointed_at(

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue import ellipsis, wording
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import QuestionError, Request, SearchError
-from tutee_core.dialogue.replies import Voice
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse import ellipsis, wording
+from tutee_core.discourse.questions import QuestionError, Request, SearchError
+from tutee_core.discourse.replies import Voice
 from tutee_core.errors import RequestError
 from tutee_core.language.intents import Frame
 from tutee_core.memory.protocol import Memory

@@ -7,11 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.dialogue import ellipsis, wording
 from tutee_core.dialogue.initiative import VETOED, Idea, Initiative, clash
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import (
+from tutee_core.dialogue.senses import Senses
+from tutee_core.dialogue.substitutes import substitutes
+from tutee_core.discourse import ellipsis, wording
+from tutee_core.discourse.questions import (
     ChoiceError,
     ConfirmationError,
     NotFoundError,
@@ -23,12 +25,10 @@ from tutee_core.dialogue.questions import (
     SetbackError,
     SubstituteError,
 )
-from tutee_core.dialogue.replies import Reply, reply
-from tutee_core.dialogue.senses import Senses
-from tutee_core.dialogue.setting import Grounded
-from tutee_core.dialogue.states import ActionState, action_state
-from tutee_core.dialogue.subgoals import Subgoals
-from tutee_core.dialogue.substitutes import substitutes
+from tutee_core.discourse.replies import Reply, reply
+from tutee_core.discourse.setting import Grounded
+from tutee_core.discourse.states import ActionState, action_state
+from tutee_core.discourse.subgoals import Subgoals
 from tutee_core.errors import RequestError, failure
 from tutee_core.knowledge.ownership import owner
 from tutee_core.language.intents import REFER, Bound, Frame, Phrase, settled

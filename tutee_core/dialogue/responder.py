@@ -9,13 +9,23 @@ from functools import partial
 
 from tutee_core.anticipation.anticipator import Anticipator
 from tutee_core.clock import STOPPED
-from tutee_core.dialogue import choosing, ellipsis, reasons, wording
+from tutee_core.dialogue import reasons
 from tutee_core.dialogue.album import Album, Portray
 from tutee_core.dialogue.answers import Answers
 from tutee_core.dialogue.initiative import Initiative
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import (
+from tutee_core.dialogue.reasons import Reasons
+from tutee_core.dialogue.requests import Requests
+from tutee_core.dialogue.rereading import Rereader
+from tutee_core.dialogue.ruling import Ruler
+from tutee_core.dialogue.runner import Runner
+from tutee_core.dialogue.senses import Decides, Senses
+from tutee_core.dialogue.showing import Shower
+from tutee_core.dialogue.teacher import Teacher
+from tutee_core.dialogue.undoing import Undoer
+from tutee_core.discourse import choosing, ellipsis, wording
+from tutee_core.discourse.questions import (
     ConfirmationError,
     ProposalError,
     QuestionError,
@@ -24,20 +34,10 @@ from tutee_core.dialogue.questions import (
     WordsError,
     not_understood,
 )
-from tutee_core.dialogue.reasons import Reasons
-from tutee_core.dialogue.replies import Reply, Voice, reply
-from tutee_core.dialogue.requests import Requests
-from tutee_core.dialogue.rereading import Rereader
-from tutee_core.dialogue.ruling import Ruler
-from tutee_core.dialogue.runner import Runner
-from tutee_core.dialogue.senses import Decides, Senses
-from tutee_core.dialogue.setting import Setting
-from tutee_core.dialogue.showing import Shower
-from tutee_core.dialogue.states import Machine
-from tutee_core.dialogue.subgoals import Subgoals
-from tutee_core.dialogue.table import Table
-from tutee_core.dialogue.teacher import Teacher
-from tutee_core.dialogue.undoing import Undoer
+from tutee_core.discourse.replies import Reply, Voice, reply
+from tutee_core.discourse.setting import Setting
+from tutee_core.discourse.states import Machine
+from tutee_core.discourse.subgoals import Subgoals
 from tutee_core.errors import RequestError
 from tutee_core.house.setting import House
 from tutee_core.house.state import load_house_domain
@@ -52,6 +52,7 @@ from tutee_core.mobile.setting import Roaming
 from tutee_core.robots.profile import Profile
 from tutee_core.rules.book import Book
 from tutee_core.settings import DialogueSettings
+from tutee_core.table.setting import Table
 from tutee_core.teaching.history import History
 from tutee_core.teaching.library import Library
 from tutee_core.teaching.reading import Reading

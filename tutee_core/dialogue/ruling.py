@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from tutee_core.dialogue import wording
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import NO_REQUEST, ConfirmationError
-from tutee_core.dialogue.replies import Voice, reply
 from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError
+from tutee_core.discourse.replies import Voice, reply
 from tutee_core.errors import InputError, RequestError, refusal
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.memory.protocol import Memory

@@ -11,33 +11,29 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from tutee_core.dialogue import ellipsis, foreseeing, wording
+from tutee_core import tasks
+from tutee_core.dialogue import foreseeing
 from tutee_core.dialogue.awaiting import Awaiting
 from tutee_core.dialogue.binding import Binder
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import (
-    NotFoundError,
-    PausedError,
-    Request,
-    not_understood,
-)
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Senses
-from tutee_core.dialogue.setting import Grounded
+from tutee_core.discourse import ellipsis, wording
+from tutee_core.discourse.questions import NotFoundError, PausedError, Request, not_understood
+from tutee_core.discourse.setting import Grounded
 from tutee_core.errors import RequestError, check, failure, refusal
 from tutee_core.language import chunks
 from tutee_core.language.intents import Bound, Frame, Phrase
 from tutee_core.language.verbal import sentence_for
 from tutee_core.messages import Code, Literal, Progress
-from tutee_core.planning import tasks
 from tutee_core.planning.controller import END, Op
+from tutee_core.routines import Method, Routine, Step, do
 from tutee_core.settings import DialogueSettings
 from tutee_core.teaching import running, telling
 from tutee_core.teaching.index import Call
 from tutee_core.teaching.progress import progress
 from tutee_core.teaching.reading import Reading, Sort
-from tutee_core.teaching.routines import Method, Routine, Step, do
 from tutee_core.teaching.running import Activation, Argument, Run, Scope, spoken, with_words
 
 DEEPEST, MOST_TRANSITIONS = 40, 10_000

@@ -8,9 +8,9 @@ from typing import Protocol
 
 from tutee_core.clock import Halts, Interrupt
 from tutee_core.dialogue.attention import Attention
-from tutee_core.dialogue.references import asked_words
-from tutee_core.dialogue.setting import Focus, Refers, Setting
-from tutee_core.dialogue.states import Machine, Signal
+from tutee_core.discourse.references import asked_words
+from tutee_core.discourse.setting import Focus, Refers, Setting
+from tutee_core.discourse.states import Machine, Signal
 from tutee_core.errors import RequestError, check, refusal
 from tutee_core.knowledge.semantic_map import SemanticMap
 from tutee_core.language.intents import Phrase
@@ -27,8 +27,8 @@ from tutee_core.messages import (
     Utterance,
     Words,
 )
-from tutee_core.planning.tasks import PerformGoal, Task, sequence
 from tutee_core.rules.book import Book
+from tutee_core.tasks import PerformGoal, Task, sequence
 from tutee_core.teaching.history import History
 from tutee_core.teaching.tidying import Tidying
 

@@ -7,24 +7,24 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.dialogue import ellipsis, wording
 from tutee_core.dialogue.album import Album, spoken
 from tutee_core.dialogue.claims import Claim, claims, is_a_thing, is_about_a_thing, plain, singular
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.pointing import pointed_at
-from tutee_core.dialogue.questions import QuestionError, Request, WordsError, not_understood
-from tutee_core.dialogue.references import is_table
-from tutee_core.dialogue.replies import Reply, Voice, reply
 from tutee_core.dialogue.senses import Senses
-from tutee_core.dialogue.setting import Focus
+from tutee_core.discourse import ellipsis, wording
+from tutee_core.discourse.questions import QuestionError, Request, WordsError, not_understood
+from tutee_core.discourse.references import is_table
+from tutee_core.discourse.replies import Reply, Voice, reply
+from tutee_core.discourse.setting import Focus
 from tutee_core.errors import RequestError, failure, refusal
+from tutee_core.knowledge.certainty import judge
 from tutee_core.knowledge.ownership import in_reply, is_short_for, owner
 from tutee_core.language.intents import REFER, Frame, Intent, IntentKind, Phrase
 from tutee_core.language.parser import Parser
 from tutee_core.language.showing import Act, Showing, readings
 from tutee_core.messages import Code, Outcome, Sense, Tag, Thing
-from tutee_core.rules.certainty import judge
 
 _DEICTIC = ("this ", "that ", "these ", "those ")
 _SLOT = (0, 0)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue import ellipsis
-from tutee_core.dialogue.questions import Request
+from tutee_core.discourse import ellipsis
+from tutee_core.discourse.questions import Request
 from tutee_core.knowledge.likeness import likeness, serves_alike
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Thing

@@ -8,16 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.dialogue import editor, ellipsis
+from tutee_core.dialogue import editor
 from tutee_core.dialogue.editor import Editor
 from tutee_core.dialogue.improvising import Improviser
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import NO_REQUEST, ConfirmationError, WordsError, not_understood
-from tutee_core.dialogue.replies import Voice, reply
 from tutee_core.dialogue.runner import Runner
 from tutee_core.dialogue.senses import Senses
 from tutee_core.dialogue.tutor import Tutor
 from tutee_core.dialogue.undoing import Undoer
+from tutee_core.discourse import ellipsis
+from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, WordsError, not_understood
+from tutee_core.discourse.replies import Voice, reply
 from tutee_core.errors import RequestError
 from tutee_core.language import chunks, wordnet
 from tutee_core.language.arguments import inherit
@@ -27,13 +28,13 @@ from tutee_core.language.sentences import STATEMENTS
 from tutee_core.language.verbal import sentence_for
 from tutee_core.llm.client import LanguageModel
 from tutee_core.messages import Outcome
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Step, do, rewritten, walk
+from tutee_core.tasks import Kind
 from tutee_core.teaching import conditions, telling
 from tutee_core.teaching.consulting import Consultant
 from tutee_core.teaching.history import History
 from tutee_core.teaching.pronouns import resolved
 from tutee_core.teaching.reading import LONGEST_NAME, Reading, Sort
-from tutee_core.teaching.routines import Step, do, rewritten, walk
 from tutee_core.teaching.segmenting import Segmenter
 
 K = IntentKind

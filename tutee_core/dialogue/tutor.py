@@ -8,19 +8,20 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.dialogue import wording
 from tutee_core.dialogue.editor import Editor
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import NO_REQUEST, ConfirmationError, WordsError
-from tutee_core.dialogue.replies import Reply, Voice, reply
 from tutee_core.dialogue.runner import Runner
 from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, WordsError
+from tutee_core.discourse.replies import Reply, Voice, reply
 from tutee_core.errors import RequestError, refusal
 from tutee_core.knowledge.names import turned_around
 from tutee_core.language import chunks
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Code, Outcome
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Method, Routine, Step, do, walk
+from tutee_core.tasks import Kind
 from tutee_core.teaching import editing, lessons, telling, watching
 from tutee_core.teaching.consulting import Consultant
 from tutee_core.teaching.history import History
@@ -28,7 +29,6 @@ from tutee_core.teaching.index import Call, Index, key
 from tutee_core.teaching.lessons import Lesson
 from tutee_core.teaching.pronouns import Topic, folded, resolved
 from tutee_core.teaching.reading import Reading, Sort
-from tutee_core.teaching.routines import Method, Routine, Step, do, walk
 from tutee_core.teaching.running import Argument, Run, Scope, spoken, with_words
 
 DEEPEST, _MOST_RESULTS = 12, 4

@@ -7,19 +7,19 @@ from collections.abc import Mapping
 from functools import partial
 from textwrap import shorten
 
-from tutee_core.dialogue import wording
 from tutee_core.dialogue.initiative import Initiative
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.questions import NO_REQUEST, ConfirmationError, PausedError
-from tutee_core.dialogue.replies import Reply, Voice, reply
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Senses
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, PausedError
+from tutee_core.discourse.replies import Reply, Voice, reply
 from tutee_core.errors import RequestError, check, refusal
 from tutee_core.language.directives import counted
 from tutee_core.messages import CRAMPED, Belief, Code, NoteKind, Outcome, Status
+from tutee_core.routines import Routine
 from tutee_core.teaching import telling
 from tutee_core.teaching.history import LEVELS, Change, History
-from tutee_core.teaching.routines import Routine
 
 _MOST_QUOTED = 3
 _OF_ONE_THING = (Code.IMPOSSIBLE, Code.NOT_FOUND, Code.OUT_OF_REACH, *CRAMPED, Code.RULE)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tutee_core.dialogue import ellipsis
-from tutee_core.dialogue.questions import GOAL, detail
-from tutee_core.dialogue.setting import Focus
+from tutee_core.discourse import ellipsis
+from tutee_core.discourse.questions import GOAL, detail
+from tutee_core.discourse.setting import Focus
 from tutee_core.errors import refusal
 from tutee_core.house.resolving import Resolver
 from tutee_core.house.state import LOCATED, State

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tutee_core.clock import Interrupt, never
+from tutee_core.decision.decider import Decider, Execute, Look, Publish
+from tutee_core.decision.run import Caller, Run
 from tutee_core.house.belief import Mind
 from tutee_core.house.places import Places
 from tutee_core.house.run import HouseRun
 from tutee_core.house.state import State, load_house_domain
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, ExecuteResult, Literal, LookRequest, Sighting, Status, Words
-from tutee_core.planning.decider import Decider, Execute, Look, Publish
-from tutee_core.planning.run import Caller, Run
 from tutee_core.rules.moments import UNSEEN
 from tutee_core.settings import DecisionSettings
 from tutee_core.vocabulary import load_vocabulary

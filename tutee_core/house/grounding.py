@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue import wording
-from tutee_core.dialogue.questions import GOAL, WHAT, Request, SearchError, detail
-from tutee_core.dialogue.setting import Focus, Grounded
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import GOAL, WHAT, Request, SearchError, detail
+from tutee_core.discourse.setting import Focus, Grounded
 from tutee_core.errors import RequestError, refusal
 from tutee_core.house.completing import MEANS, Completion
 from tutee_core.house.references import HouseReferences
@@ -19,8 +19,8 @@ from tutee_core.language import verbal
 from tutee_core.language.intents import REFER, Frame, Phrase
 from tutee_core.messages import Code, Literal, Thing, fact
 from tutee_core.planning.domain import PLACE, RECIPIENT, THEME, TOOL, Command, Domain
-from tutee_core.planning.tasks import Condition
 from tutee_core.planning.terms import bind, did, fill, match, variables
+from tutee_core.tasks import Condition
 from tutee_core.vocabulary import Vocabulary
 
 _SLOTS = {PLACE: GOAL, RECIPIENT: -3, TOOL: MEANS}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue.setting import Focus
+from tutee_core.discourse.setting import Focus
 from tutee_core.house.state import LOCATED, State
 from tutee_core.knowledge.likeness import HEAD, fit
 from tutee_core.language import wordnet

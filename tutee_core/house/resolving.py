@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from tutee_core.dialogue import wording
-from tutee_core.dialogue.questions import (
+from tutee_core.discourse import wording
+from tutee_core.discourse.questions import (
     WHAT,
     ChoiceError,
     NotFoundError,
@@ -15,7 +15,7 @@ from tutee_core.dialogue.questions import (
     Slot,
     detail,
 )
-from tutee_core.dialogue.replies import reply
+from tutee_core.discourse.replies import reply
 from tutee_core.house.references import HouseReferences, is_user, plain
 from tutee_core.house.state import LOCATED, State
 from tutee_core.house.wording import place_of
@@ -23,8 +23,8 @@ from tutee_core.knowledge.names import turned_around
 from tutee_core.language.intents import Phrase, settled
 from tutee_core.messages import Literal, Thing, fact
 from tutee_core.planning.domain import THEME, Domain
-from tutee_core.planning.tasks import LIKELY, Condition
 from tutee_core.planning.terms import EQUAL, match
+from tutee_core.tasks import LIKELY, Condition
 
 _SOUGHT = "?x"
 _SETTINGS = ("open", "running")

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from tutee_core.decision.run import Caller, Run
 from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.house.search import Search
 from tutee_core.house.state import LOCATED
 from tutee_core.messages import Code, Event, EventKind, Literal, Outcome, Status, fact
 from tutee_core.planning import controller
 from tutee_core.planning.planner import ObstacleError
-from tutee_core.planning.run import Caller, Run
-from tutee_core.planning.tasks import Condition
 from tutee_core.planning.terms import bind, is_variable, variables
 from tutee_core.rules.course import BreachError
 from tutee_core.rules.moments import UNSEEN
+from tutee_core.tasks import Condition
 
 if TYPE_CHECKING:
     from tutee_core.house.decision import HouseDecision

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tutee_core.house.state import LOCATED, State
 from tutee_core.knowledge.likeness import fit
 from tutee_core.messages import Thing
-from tutee_core.planning.tasks import LIKELY, Condition
+from tutee_core.tasks import LIKELY, Condition
 
 if TYPE_CHECKING:
     from tutee_core.house.decision import HouseDecision

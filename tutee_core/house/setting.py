@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue import ellipsis, wording
-from tutee_core.dialogue.questions import ChoiceError, Request, Slot
-from tutee_core.dialogue.setting import Focus, Grounded
+from tutee_core.discourse import ellipsis, wording
+from tutee_core.discourse.questions import ChoiceError, Request, Slot
+from tutee_core.discourse.setting import Focus, Grounded
 from tutee_core.house import resolving, restoring
 from tutee_core.house.frames import normal
 from tutee_core.house.grounding import Grounding
@@ -32,8 +32,8 @@ from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, Literal, NoteKind, Thing
 from tutee_core.planning.domain import Domain
 from tutee_core.planning.planner import Planner
-from tutee_core.planning.tasks import Condition
 from tutee_core.planning.terms import did
+from tutee_core.tasks import Condition
 from tutee_core.vocabulary import Vocabulary
 
 

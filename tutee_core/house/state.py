@@ -11,8 +11,8 @@ from tutee_core.messages import Belief, Literal, Thing, fact
 from tutee_core.planning.controller import holds
 from tutee_core.planning.domain import WORD, Domain, load_domain
 from tutee_core.planning.planner import Planner
-from tutee_core.planning.tasks import Condition
 from tutee_core.planning.terms import bind, match
+from tutee_core.tasks import Condition
 from tutee_core.vocabulary import Vocabulary, headwords
 
 LOCATED = "located"

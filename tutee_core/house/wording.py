@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
-from tutee_core.dialogue import wording
+from tutee_core.discourse import wording
 from tutee_core.house.state import LOCATED, State
 from tutee_core.knowledge.commonsense import load_commonsense
 from tutee_core.knowledge.names import be

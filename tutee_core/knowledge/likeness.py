@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from tutee_core.knowledge.certainty import PLAUSIBLE
 from tutee_core.knowledge.commonsense import load_commonsense
 from tutee_core.language import wordnet
 from tutee_core.language.embeddings import shared_encoder
 from tutee_core.messages import Thing
-from tutee_core.rules.certainty import PLAUSIBLE
 from tutee_core.vocabulary import Vocabulary, headwords
 
 EXACT, LISTED, HEAD, KIND, SYNONYM = 1.0, 0.9, 0.8, 0.7, 0.6

@@ -6,7 +6,8 @@ the one that changes its meaning. Anything less is a guess, which the user has t
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
+from typing import Protocol
 
 from tutee_core.language import wordnet
 from tutee_core.language.chart import Chart, Tree
@@ -22,7 +23,6 @@ from tutee_core.language.topics import topics
 from tutee_core.language.verbal import sentence_for
 from tutee_core.messages import Utterance
 from tutee_core.paths import config_dir
-from tutee_core.robots.primitives import Primitive
 from tutee_core.vocabulary import Verb, Vocabulary
 
 CLEAN, HOPELESS = 1.0, 14.0
@@ -44,8 +44,18 @@ _INSULTS = frozenset(
 )
 
 
+class OwnAction(Protocol):
+    """What the grammar needs of an action that a robot's profile declares."""
+
+    @property
+    def verbs(self) -> tuple[str, ...]: ...
+
+    @property
+    def parameters(self) -> Sized: ...
+
+
 class Parser:
-    def __init__(self, vocabulary: Vocabulary, actions: Mapping[str, Primitive]) -> None:
+    def __init__(self, vocabulary: Vocabulary, actions: Mapping[str, OwnAction]) -> None:
         """`actions` are the robot's own. Their verbs, and the vocabulary's, outrank the usual."""
         verbs = vocabulary.verbs | {
             name: Verb(also=action.verbs, objects=len(action.parameters))

@@ -1,0 +1,1 @@
+"""Language models: `client` asks one narrow questions, and `serve` runs one on this machine."""

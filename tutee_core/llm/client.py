@@ -17,7 +17,7 @@ from tutee_core.clock import Interrupt, never
 from tutee_core.llm.answers import A, find_answer, strict_schema
 from tutee_core.llm.endpoint import Endpoint, ModelError, find_endpoint
 from tutee_core.llm.prompts import Message, Prompt, count_tokens
-from tutee_core.llm.settings import ModelSettings
+from tutee_core.settings import ModelSettings
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from tutee_core.errors import InputError
 from tutee_core.llm.prompts import Message
-from tutee_core.llm.settings import ModelSettings, check_url
+from tutee_core.settings import ModelSettings, check_url
 
 OPENAI = "https://api.openai.com/v1"
 _FORMATS = ("json_schema", "json_object", "")

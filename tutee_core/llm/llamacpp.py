@@ -8,21 +8,19 @@ from __future__ import annotations
 import fcntl
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import sysconfig
 import tarfile
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from tutee_core.errors import InputError
 from tutee_core.paths import cache_dir
-from tutee_core.programs import end_with_parent
+from tutee_core.programs import child, last_line
 
 # This package is used only as a release of llama.cpp's sources that pip can fetch and check.
 _VERSION = "0.3.38"
@@ -82,29 +80,6 @@ def sources() -> Path:
     return kept
 
 
-@contextmanager
-def child(
-    command: Sequence[object], log: Path, **options: Any
-) -> Iterator[subprocess.Popen[bytes]]:
-    """A process that ends, with all that it started, when the block or this process does."""
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            list(map(str, command)),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            process_group=0,
-            preexec_fn=end_with_parent(signal.SIGTERM),
-            **options,
-        )
-    try:
-        yield process
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
 def run_step(doing: str, *command: object) -> None:
     """Run a slow command, with a word now and then."""
     print(doing, file=sys.stderr)
@@ -117,11 +92,6 @@ def run_step(doing: str, *command: object) -> None:
                 print(f"  {time.monotonic() - started:.0f} s: {last_line(log)}", file=sys.stderr)
     if process.returncode:
         raise InputError(f"{doing} failed: {last_line(log)}. The rest is in {log}")
-
-
-def last_line(log: Path) -> str:
-    lines = log.read_text(errors="replace").strip().splitlines()
-    return lines[-1].strip().rstrip(".")[:160] if lines else "no output"
 
 
 def _release() -> Path:

@@ -15,6 +15,7 @@ from pathlib import Path
 from tutee_core.errors import InputError
 from tutee_core.llm import llamacpp
 from tutee_core.llm.weights import gguf_file
+from tutee_core.programs import child, last_line
 
 _HOST, _LOAD_SECONDS = "127.0.0.1", 600
 # llama.cpp takes its options from the environment too, so users can set any of these otherwise.
@@ -33,13 +34,13 @@ def serve(model: str, port: int) -> None:
         weights, server = gguf_file(model), llamacpp.program("llama-server")
     name, log = Path(model).name or "local", llamacpp.folder() / f"server-{port}.log"
     command = (server, "--model", weights, "--alias", name, "--host", _HOST, "--port", port)
-    with llamacpp.child(command, log, env=_DEFAULTS | dict(os.environ)) as process:
+    with child(command, log, env=_DEFAULTS | dict(os.environ)) as process:
         if _comes_up(process, port):
             print(f"export OPENAI_BASE_URL=http://{_HOST}:{port}/v1")
             print(f"export TUTEE_LLM_MODEL={shlex.quote(name)}", flush=True)
             print("Set those where you start the robot. Ctrl-C ends the server.", file=sys.stderr)
             process.wait()
-    raise InputError(f"the model's server ended: {llamacpp.last_line(log)}. The rest is in {log}")
+    raise InputError(f"the model's server ended: {last_line(log)}. The rest is in {log}")
 
 
 def _require_free(port: int) -> None:

@@ -1,0 +1,1 @@
+"""The memory node's logic, which stores and never reasons. Start at `protocol`, then `store`."""

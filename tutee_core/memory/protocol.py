@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from tutee_core.messages import Episode, Note, NoteKind, View
-from tutee_core.teaching.routines import Routine, Shelf
+from tutee_core.routines import Routine, Shelf
 
 
 class Memory(Protocol):

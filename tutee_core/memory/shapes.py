@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import Routine, Step
+from tutee_core.routines import Routine, Step
+from tutee_core.tasks import Kind
 
 MAX_DEPTH, MAX_STEPS = 50, 5000
 TOO_LARGE = f"a task may be {MAX_DEPTH} deep and have {MAX_STEPS:,} steps"

@@ -23,7 +23,7 @@ from tutee_core.memory.database import MIGRATIONS, UnusableError
 from tutee_core.memory.shapes import flaw
 from tutee_core.messages import Code, Episode, Literal, Note, NoteKind, Outcome, Status, View, fact
 from tutee_core.paths import default_home
-from tutee_core.teaching.routines import Routine, Shelf
+from tutee_core.routines import Routine, Shelf
 
 _ROUTINE = TypeAdapter(Routine)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

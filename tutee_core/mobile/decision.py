@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from tutee_core.decision.run import Caller
 from tutee_core.house.decision import HouseDecision
 from tutee_core.messages import ExecuteResult, Literal, LookRequest, Outcome, Sighting
 from tutee_core.mobile.shapes import MAPPED
-from tutee_core.planning.run import Caller
 
 SURVEYED = "surveyed"
 

@@ -10,6 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Interrupt, Stopwatch
 from tutee_core.control.interlock import Interlock
 from tutee_core.control.robot import UNCONFIRMED, Goal
@@ -17,7 +18,6 @@ from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code
 from tutee_core.mobile.floor import OVERHANG, Floor, shrunk
 from tutee_core.mobile.sensing import STILL, BaseFeed, Pose
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 
 TICK = 0.05

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tutee_core.arrays import Array
 from tutee_core.mobile.sensing import Beams, Pose
-from tutee_core.motion.trajectory import Array
 
 CELL = 0.05
 UNKNOWN, SEEN, SWEPT, TAKEN = -1, 0, 20, 100

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.control.manipulation import Job, Manipulation
 from tutee_core.control.robot import Robot
 from tutee_core.errors import RequestError, failure
@@ -16,7 +17,6 @@ from tutee_core.mobile.sensing import BaseFeed
 from tutee_core.mobile.shapes import Mount, blind_at, place
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.routes import Router
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 from tutee_core.robots.profile import Box
 

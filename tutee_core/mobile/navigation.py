@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.clock import Interrupt
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Belief, Code, Thing
@@ -18,7 +19,6 @@ from tutee_core.mobile.floor import SEEN, SWEPT, UNKNOWN, Floor, grown, patches,
 from tutee_core.mobile.routes import Routes
 from tutee_core.mobile.sensing import BaseFeed, Pose
 from tutee_core.mobile.shapes import rim
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 
 GLANCES, MOST_VANTAGES, MOST_LEGS, MOST_DETOURS = 6, 5, 60, 3

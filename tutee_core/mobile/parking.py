@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import YOU, Thing
 from tutee_core.mobile.routes import Routes
 from tutee_core.mobile.sensing import Pose
 from tutee_core.mobile.shapes import SPOT, blind_at
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 from tutee_core.robots.profile import Box
 

@@ -13,6 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from tutee_core import geometry
 from tutee_core.clock import Clock
+from tutee_core.knowledge.certainty import PLAUSIBLE
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
     YOU,
@@ -41,10 +42,9 @@ from tutee_core.perception.labels import Labeller
 from tutee_core.perception.perception import Perception
 from tutee_core.perception.segmentation import segment
 from tutee_core.perception.tracking import Shot, Split
-from tutee_core.planning.belief import believe
 from tutee_core.robots.base import Base
-from tutee_core.rules.certainty import PLAUSIBLE
 from tutee_core.settings import PerceptionSettings
+from tutee_core.table.belief import believe
 
 SHIFTED = 0.002
 """Metres or radians of the base's motion after which the arm's frame is another."""

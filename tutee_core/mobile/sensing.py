@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import failure
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.frames import Frames
 from tutee_core.robots.base import Base
 

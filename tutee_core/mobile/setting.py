@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tutee_core.dialogue.questions import Request
-from tutee_core.dialogue.setting import Focus, Grounded
+from tutee_core.discourse.questions import Request
+from tutee_core.discourse.setting import Focus, Grounded
 from tutee_core.errors import refusal
 from tutee_core.house.frames import ME
 from tutee_core.house.setting import House

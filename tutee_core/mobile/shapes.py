@@ -16,9 +16,9 @@ from dataclasses import replace
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import YOU, Shape, Thing
 from tutee_core.mobile.sensing import Pose
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 
 SPOT = "spot"

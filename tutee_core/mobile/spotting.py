@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.mobile.floor import CELL
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.images import Picture
 
 LOWEST, HIGHEST, FARTHEST = 0.25, 1.0, 4.5

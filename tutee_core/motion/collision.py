@@ -13,9 +13,9 @@ import numpy as np
 import pinocchio as pin
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import TABLE, Shape, Thing
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Obstacle, Profile
 
 ITSELF = "arm"

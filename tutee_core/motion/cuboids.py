@@ -9,9 +9,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import TABLE
 from tutee_core.motion.collision import Surroundings, corners, fixtures
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Profile
 
 PADDING = 0.01

@@ -10,9 +10,9 @@ from itertools import product
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import Shape
 from tutee_core.motion.kinematics import UPRIGHT, Tilt, pointing_down
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Gripper
 
 PLAY = 0.008

@@ -12,10 +12,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.motion.grasps import Spot
 from tutee_core.motion.kinematics import Kinematics, pointing_down
 from tutee_core.motion.placements import Hold
-from tutee_core.motion.trajectory import Array
 
 LEANS = (0.0, 0.15, 0.3, 0.45, 0.6)
 """Radians from the vertical at which a grasp is tried."""

@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import failure
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Profile
 
 GLANCE, FINGERS_GLANCE = 0.05, 0.2

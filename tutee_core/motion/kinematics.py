@@ -10,8 +10,8 @@ import numpy as np
 import pinocchio as pin
 from numpy.typing import ArrayLike, NDArray
 
+from tutee_core.arrays import Array
 from tutee_core.errors import InputError
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.description import TOOL, Description, Link
 from tutee_core.robots.profile import Profile
 

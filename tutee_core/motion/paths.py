@@ -9,13 +9,14 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.spatial.transform import Rotation
 
+from tutee_core.arrays import Array
 from tutee_core.clock import Interrupt
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import TABLE, Code
 from tutee_core.motion.collision import ITSELF, Collisions
 from tutee_core.motion.kinematics import UPRIGHT, Kinematics, Tilt, pointing_down, tilted
 from tutee_core.motion.routes import Objection, Query, Router, densified, split_at_corners
-from tutee_core.motion.trajectory import Array, Trajectory
+from tutee_core.motion.trajectory import Trajectory
 
 LINE_STEP = 0.02
 """Metres between the checked poses of a straight line."""

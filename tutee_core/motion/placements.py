@@ -10,10 +10,10 @@ from itertools import chain, islice
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import Belief, Shape, Thing
 from tutee_core.motion.collision import corners
 from tutee_core.motion.grasps import Spot, turn_from_rest
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Box
 
 DROP = 0.003

@@ -10,12 +10,12 @@ from typing import Any, Protocol
 import numpy as np
 from ompl import base, geometric, util
 
+from tutee_core.arrays import Array
 from tutee_core.clock import Interrupt
 from tutee_core.errors import RequestError
 from tutee_core.messages import Code, Outcome, Status
 from tutee_core.motion.collision import Surroundings
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 
 CHECK_STEP = 0.06
 """Radians between the checked poses of a sweep."""

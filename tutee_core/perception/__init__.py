@@ -1,0 +1,1 @@
+"""From pictures to tracked, labelled objects. Start at `perception`, then `tracking`."""

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import Shape, Thing
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Colour
 from tutee_core.perception.numbering import showing

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
+from tutee_core.arrays import Array
 from tutee_core.errors import failure
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception import repair
 from tutee_core.perception.images import Depth, Picture
 from tutee_core.robots.profile import Box

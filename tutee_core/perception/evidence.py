@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.paint import alike
 from tutee_core.perception.repair import Mask

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 
 MAX_SKEW = 0.2
 """Seconds between a picture and the transform that places it."""

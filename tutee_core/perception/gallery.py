@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PIL import Image
 
+from tutee_core.arrays import Array
 from tutee_core.errors import failure
 from tutee_core.messages import Code, Sense, Tag, View
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.images import Colour
 from tutee_core.perception.labels import Labeller
 from tutee_core.perception.resemblance import SAME, SAMPLES, Likeness, distance

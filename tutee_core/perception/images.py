@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.robots.profile import Camera
 
 Colour = NDArray[np.uint8]

@@ -16,15 +16,15 @@ import cv2
 import numpy as np
 from scipy.special import expit
 
+from tutee_core.knowledge import states
+from tutee_core.knowledge.certainty import PLAUSIBLE
 from tutee_core.messages import Match, Words
-from tutee_core.perception import states
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.encoder import Encoder, Vectors, load_encoder
 from tutee_core.perception.hints import Measured, named_by
 from tutee_core.perception.images import Colour
 from tutee_core.perception.portrait import portrait
 from tutee_core.perception.resemblance import Likeness, paint_of, size_of
-from tutee_core.rules.certainty import PLAUSIBLE
 from tutee_core.settings import PerceptionSettings
 from tutee_core.vocabulary import Vocabulary, load_vocabulary
 

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.evidence import SAME_DEPTH
 from tutee_core.perception.images import Colour

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Code, LookRequest, Sighting, Thing, View, Words
 from tutee_core.motion import grasps
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.annotating import Annotated, Tracked, annotate
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.evidence import SAME_COLOUR, SAME_DEPTH

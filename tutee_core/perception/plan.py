@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 
 Cells = NDArray[np.bool_]
 

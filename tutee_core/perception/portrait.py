@@ -7,7 +7,7 @@ import math
 import cv2
 import numpy as np
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.images import Colour
 from tutee_core.perception.surfaces import as_mask

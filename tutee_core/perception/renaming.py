@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tutee_core.knowledge import likeness
+from tutee_core.knowledge.certainty import PLAUSIBLE
 from tutee_core.knowledge.ownership import is_short_for, owner
 from tutee_core.messages import Match, Sense, Tag, Thing
-from tutee_core.rules.certainty import PLAUSIBLE
 from tutee_core.vocabulary import Vocabulary, headwords
 
 KINDS = (Sense.KIND, Sense.CORRECTED)

@@ -13,8 +13,8 @@ from functools import cached_property
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import Shape
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.encoder import Vectors
 from tutee_core.perception.images import Colour

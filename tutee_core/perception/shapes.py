@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import Shape
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud, Pixels, trusted
 from tutee_core.perception.plan import Plan, distance_to
 from tutee_core.perception.surfaces import MIN_PIXELS

@@ -11,7 +11,7 @@ from itertools import permutations
 import numpy as np
 
 from tutee_core import geometry
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception import repair, surfaces
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.evidence import around

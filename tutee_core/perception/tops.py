@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core import geometry
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.paint import alike
 from tutee_core.perception.plan import CELL, Cells, Plan, distance_to, filled

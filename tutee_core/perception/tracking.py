@@ -19,8 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import LookRequest, Shape
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception import evidence, segmentation, surfaces
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.evidence import SAME_DEPTH, Patch, tolerance

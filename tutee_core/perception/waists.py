@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from tutee_core import geometry
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception.plan import CELL, Plan, distance_to
 
 _LONG, _FULL = 0.125, 0.8

@@ -13,10 +13,10 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from tutee_core.cell.lens import Lens
 from tutee_core.errors import InputError
 from tutee_core.files import Document
 from tutee_core.perception.images import Colour
+from tutee_core.perception.lens import Lens
 from tutee_core.robots.usb import Usb
 
 

@@ -1,0 +1,1 @@
+"""Reasoning with an action description, by ASP. Start at `domain`, then `planner`."""

@@ -9,8 +9,8 @@ from typing import Protocol
 
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code, Literal
-from tutee_core.planning.tasks import LIKELY, Condition, Kind, Task
 from tutee_core.planning.terms import EQUAL, bind, is_variable, match
+from tutee_core.tasks import LIKELY, Condition, Kind, Task
 
 END = -1
 MAX_TRANSITIONS = 2000

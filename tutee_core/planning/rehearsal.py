@@ -8,7 +8,7 @@ from contextlib import suppress
 from tutee_core.errors import RequestError
 from tutee_core.messages import Literal
 from tutee_core.planning import controller
-from tutee_core.planning.tasks import Condition
+from tutee_core.tasks import Condition
 
 MOST_STAGES = 100
 Stage = Condition | Literal

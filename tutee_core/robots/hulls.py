@@ -16,8 +16,8 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.errors import InputError, suggest
-from tutee_core.motion.trajectory import Array
 from tutee_core.paths import cache_dir
 
 _FORMAT = b"1"

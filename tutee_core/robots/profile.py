@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PrivateAttr, model_validator
 from scipy.spatial.transform import Rotation
 
+from tutee_core.arrays import Array
 from tutee_core.errors import InputError, suggest
 from tutee_core.files import Document, Section, Versioned
-from tutee_core.motion.trajectory import Array
 from tutee_core.paths import config_dir
 from tutee_core.planning.domain import Domain, Name, tabletop
 from tutee_core.robots.base import Base

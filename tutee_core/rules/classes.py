@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tutee_core.knowledge import likeness
+from tutee_core.knowledge.certainty import Doubt, Verdict, both, either, judge, negation
 from tutee_core.language import wordnet
 from tutee_core.messages import Belief, Literal, Thing, Words
 from tutee_core.planning.domain import THEME, Domain
 from tutee_core.planning.terms import bind, variables
-from tutee_core.rules.certainty import Doubt, Verdict, both, either, judge, negation
 from tutee_core.rules.hazards import Hazards
 from tutee_core.rules.rule import ANY
 from tutee_core.vocabulary import Vocabulary, headwords

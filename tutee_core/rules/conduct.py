@@ -11,11 +11,11 @@ from tutee_core.errors import RequestError
 from tutee_core.messages import Belief, Code, Literal
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.rehearsal import Stage
-from tutee_core.planning.tasks import Condition
 from tutee_core.rules.book import Book
 from tutee_core.rules.course import BreachError, Case, Course, owing
 from tutee_core.rules.lawful import Lawful, Way, to_keep
 from tutee_core.rules.moments import Situation
+from tutee_core.tasks import Condition
 
 Facts = Collection[Literal]
 

@@ -8,11 +8,11 @@ from itertools import product
 from typing import NamedTuple
 
 from tutee_core.errors import RequestError
+from tutee_core.knowledge.certainty import Doubt, Verdict, both, either
 from tutee_core.messages import Belief, Code, Literal, Outcome, Status
 from tutee_core.planning.planner import Planner
 from tutee_core.rules import monitor
 from tutee_core.rules.atoms import Atoms, Pattern
-from tutee_core.rules.certainty import Doubt, Verdict, both, either
 from tutee_core.rules.classes import Classes
 from tutee_core.rules.ltl import Formula
 from tutee_core.rules.moments import Moment, Situation

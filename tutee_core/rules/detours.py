@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import product
 
 from tutee_core.clock import Interrupt
+from tutee_core.knowledge.certainty import both
 from tutee_core.messages import Literal
 from tutee_core.planning.analysis import useful
 from tutee_core.planning.conflicts import unattainable
@@ -17,15 +18,14 @@ from tutee_core.planning.program import Program
 from tutee_core.planning.reach import reach
 from tutee_core.planning.solver import Rules, Solver
 from tutee_core.planning.strategy import PATIENCE
-from tutee_core.planning.tasks import Condition
 from tutee_core.planning.terms import bind
 from tutee_core.rules import ltl, monitor
 from tutee_core.rules.atoms import Pattern, When
-from tutee_core.rules.certainty import both
 from tutee_core.rules.course import Case, Course, Progress
 from tutee_core.rules.ltl import Formula
 from tutee_core.rules.moments import Situation
 from tutee_core.rules.rule import ANY
+from tutee_core.tasks import Condition
 
 FEW = 6
 """A class with no more things than this has them all considered. A larger one, only those near."""

@@ -10,10 +10,10 @@ from tutee_core.errors import RequestError, refusal
 from tutee_core.messages import Code, Literal
 from tutee_core.planning.domain import Domain
 from tutee_core.planning.rehearsal import Stage
-from tutee_core.planning.tasks import Condition
 from tutee_core.rules.course import BreachError, Case, Course, Progress, named, owing
 from tutee_core.rules.detours import Detour
 from tutee_core.rules.moments import Situation
+from tutee_core.tasks import Condition
 
 Usual = Callable[[Condition, Situation], list[Literal]]
 

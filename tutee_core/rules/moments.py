@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Set
 from functools import cached_property, partial
 
+from tutee_core.knowledge.certainty import Doubt, Verdict, both, either
 from tutee_core.messages import Literal
 from tutee_core.planning.planner import Planner
 from tutee_core.planning.terms import did
 from tutee_core.rules.atoms import Atoms, Pattern, When
-from tutee_core.rules.certainty import Doubt, Verdict, both, either
 from tutee_core.rules.classes import Classes
 from tutee_core.rules.ltl import Formula
 from tutee_core.rules.rule import ANY

@@ -1,0 +1,1 @@
+"""Skills drawn from demonstrations. `learning` finds them, and `agent` uses them."""

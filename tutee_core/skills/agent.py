@@ -15,8 +15,8 @@ from tutee_core.clock import Interrupt, never
 from tutee_core.language.tokens import words
 from tutee_core.llm.client import LanguageModel
 from tutee_core.llm.prompts import Prompt, load_prompt
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import GAP, Routine, Step
+from tutee_core.routines import GAP, Routine, Step
+from tutee_core.tasks import Kind
 
 MOST_SKILLS, MOST_PAST = 12, 10
 _LONGEST_LINE = 240

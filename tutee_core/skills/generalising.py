@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from tutee_core.routines import Method, Routine, Step
 from tutee_core.skills.parts import Part, Reading
-from tutee_core.teaching.routines import Method, Routine, Step
 
 T = TypeVar("T")
 REPEATED = 2

@@ -7,9 +7,9 @@ from contextlib import closing
 from dataclasses import replace
 
 from tutee_core.memory.store import Store
+from tutee_core.routines import Routine
 from tutee_core.teaching.importing import stored
 from tutee_core.teaching.index import Index
-from tutee_core.teaching.routines import Routine
 from tutee_core.teaching.soundness import problem
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tutee_core.planning.domain import Domain
+from tutee_core.routines import Routine
 from tutee_core.skills.conditions import Replay
 from tutee_core.skills.deeds import Reader
 from tutee_core.skills.demonstrations import Demonstration
@@ -13,7 +14,6 @@ from tutee_core.skills.generalising import REPEATED, generalise
 from tutee_core.skills.labels import Relabelled, relabel
 from tutee_core.skills.parts import Reading
 from tutee_core.skills.runs import find_runs
-from tutee_core.teaching.routines import Routine
 from tutee_core.vocabulary import Vocabulary
 
 

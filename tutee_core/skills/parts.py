@@ -10,12 +10,12 @@ from itertools import chain, pairwise
 from tutee_core.language.chunks import DETERMINERS
 from tutee_core.language.intents import Frame
 from tutee_core.planning.domain import WORD, Domain
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Step, do
 from tutee_core.skills.conditions import Replay
 from tutee_core.skills.deeds import Deed, Reader, passed_on, verb_of
 from tutee_core.skills.demonstrations import Demonstration
 from tutee_core.skills.mentions import Mention, clauses, mentions
-from tutee_core.teaching.routines import Step, do
+from tutee_core.tasks import Kind
 from tutee_core.vocabulary import headwords
 
 GAPS = ("thing", "other", "third", "fourth")

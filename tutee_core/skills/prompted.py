@@ -14,7 +14,7 @@ from tutee_core.errors import InputError
 from tutee_core.llm.client import WARMING_SECONDS, LanguageModel, connect
 from tutee_core.llm.endpoint import ModelError
 from tutee_core.llm.prompts import load_prompt
-from tutee_core.llm.settings import ModelSettings
+from tutee_core.settings import ModelSettings
 from tutee_core.skills.agent import Short, capitals
 from tutee_core.skills.deeds import PICK
 from tutee_core.skills.generalising import generalise

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
+from tutee_core.routines import Method, Routine, do
 from tutee_core.skills.generalising import REPEATED
 from tutee_core.skills.labels import Label, Relabelled, call
 from tutee_core.skills.parts import GAPS
-from tutee_core.teaching.routines import Method, Routine, do
 
 LONG, LONGEST, MOST_GAPS = 3, 8, 2
 

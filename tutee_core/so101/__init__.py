@@ -1,0 +1,1 @@
+"""The driver for an SO-101 arm. Start at `driver`."""

@@ -8,10 +8,11 @@ import time
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.control.servos import ArmServo, Command, GripperServo, Progress
 from tutee_core.errors import InputError, refusal
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array, Trajectory
+from tutee_core.motion.trajectory import Trajectory
 from tutee_core.robots.profile import Profile
 from tutee_core.settings import So101Settings
 from tutee_core.so101 import calibration

@@ -1,0 +1,1 @@
+"""The intake node's ears and voice. Start at `station`."""

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tutee_core.dialogue import ellipsis
-from tutee_core.dialogue.references import is_table
-from tutee_core.dialogue.setting import Refers
+from tutee_core.discourse import ellipsis
+from tutee_core.discourse.references import is_table
+from tutee_core.discourse.setting import Refers
 from tutee_core.language import chunks, lexicon
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.messages import TABLE, Belief, Thing

@@ -12,11 +12,11 @@ from tutee_core.language import chunks, wordnet
 from tutee_core.llm.answers import A
 from tutee_core.llm.client import LanguageModel
 from tutee_core.llm.endpoint import ModelError
+from tutee_core.llm.paraphrase import are_paraphrases
 from tutee_core.llm.prompts import load_prompt
-from tutee_core.llm.reader import are_paraphrases
+from tutee_core.routines import GAP, Routine
 from tutee_core.teaching import telling
 from tutee_core.teaching.index import Call
-from tutee_core.teaching.routines import GAP, Routine
 
 MOST_OFFERED, LONG_NAME = 15, 5
 _log = logging.getLogger(__name__)

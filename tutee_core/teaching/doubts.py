@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import product
 
-from tutee_core.dialogue import wording
-from tutee_core.dialogue.references import asked_words
-from tutee_core.dialogue.setting import Refers
+from tutee_core.discourse import wording
+from tutee_core.discourse.references import asked_words
+from tutee_core.discourse.setting import Refers
+from tutee_core.knowledge.certainty import Doubt, Verdict, judge
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Belief, Match, Thing
-from tutee_core.rules.certainty import Doubt, Verdict, judge
 from tutee_core.teaching import conditions
 from tutee_core.teaching.conditions import Condition
 

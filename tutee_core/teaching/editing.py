@@ -10,8 +10,8 @@ from tutee_core.errors import refusal
 from tutee_core.language import chunks
 from tutee_core.language.directives import counted
 from tutee_core.messages import Code
+from tutee_core.routines import GAP, Method, Routine, Step, do, gaps, rewritten, walk
 from tutee_core.teaching import telling
-from tutee_core.teaching.routines import GAP, Method, Routine, Step, do, gaps, rewritten, walk
 
 _NAMES = ("thing", "other", "third", "fourth")
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, Literal, Note, NoteKind
+from tutee_core.routines import Routine
 from tutee_core.teaching.lessons import Lesson
 from tutee_core.teaching.library import Library
-from tutee_core.teaching.routines import Routine
 
 LEVELS = 1000
 ROBOT = ""

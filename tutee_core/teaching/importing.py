@@ -9,10 +9,10 @@ from pathlib import Path
 
 from tutee_core.errors import InputError
 from tutee_core.memory.store import Store
+from tutee_core.routines import Routine, Shelf
 from tutee_core.teaching.index import key
 from tutee_core.teaching.legibility import Legibility
 from tutee_core.teaching.library import Library
-from tutee_core.teaching.routines import Routine, Shelf
 from tutee_core.teaching.soundness import problem
 from tutee_core.teaching.taskfile import TaskFile
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from tutee_core.language import chunks, wordnet
 from tutee_core.language.chunks import ARTICLES, PARTICLES, Tokens, is_gap
-from tutee_core.teaching.routines import GAP, Routine, gaps
+from tutee_core.routines import GAP, Routine, gaps
 
 _ANY, _WORD = "{}", "{word}"
 _VAGUE = frozenset("things stuff everything here a bit little".split())

@@ -8,11 +8,11 @@ from functools import cache
 from tutee_core.language import chunks
 from tutee_core.language.parser import Parser
 from tutee_core.paths import config_dir
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Routine
+from tutee_core.tasks import Kind
 from tutee_core.teaching import conditions
 from tutee_core.teaching.library import Library
 from tutee_core.teaching.reading import Reading, Sort
-from tutee_core.teaching.routines import Routine
 from tutee_core.vocabulary import load_vocabulary
 
 _FEW_WORDS = 10

@@ -9,10 +9,10 @@ from tutee_core.language import chunks, wordnet
 from tutee_core.language.chunks import GENERIC, PRONOUNS, Tokens, joined
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Belief
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import GAP, Step, gaps, rewritten, walk
+from tutee_core.tasks import Kind
 from tutee_core.teaching.pronouns import Topic, resolved
 from tutee_core.teaching.reading import Reading
-from tutee_core.teaching.routines import GAP, Step, gaps, rewritten, walk
 from tutee_core.teaching.running import Argument, Run, Scope, spoken
 
 Candidates = Callable[[Phrase], tuple[str, ...]]

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from tutee_core.errors import refusal
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Code
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Routine
+from tutee_core.tasks import Kind
 from tutee_core.teaching.index import Call, Index
-from tutee_core.teaching.routines import Routine
 from tutee_core.teaching.soundness import problem
 
 

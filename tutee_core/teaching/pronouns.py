@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from tutee_core.language import chunks
 from tutee_core.language.chunks import PRONOUNS, Tokens, joined
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import Step, do
+from tutee_core.routines import Step, do
+from tutee_core.tasks import Kind
 
 _AT_A_PLACE = frozenset("open close shut switch turn start".split())
 _GOING = frozenset("go walk move come head".split())

@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
 
-from tutee_core.dialogue.ellipsis import reworded
+from tutee_core.discourse.ellipsis import reworded
 from tutee_core.language import chunks, wordnet
 from tutee_core.language.intents import Frame, IntentKind, Phrase
 from tutee_core.language.parser import Parser

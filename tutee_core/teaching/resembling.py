@@ -10,8 +10,8 @@ from itertools import combinations
 from tutee_core.errors import InputError
 from tutee_core.language import chunks, wordnet
 from tutee_core.language.embeddings import shared_encoder
+from tutee_core.routines import GAP, Routine
 from tutee_core.teaching.index import Call
-from tutee_core.teaching.routines import GAP, Routine
 
 CLOSE, CLOSE_APART = 0.83, 0.57
 """The least cosine, with a word in common and with none.

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tutee_core.language import chunks, wordnet
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Step
+from tutee_core.tasks import Kind
 from tutee_core.teaching import conditions
-from tutee_core.teaching.routines import Step
 
 EACH = "each"
 _IF_SO = r"(?:[,.] )?(?:and )?if (?:so|yes|(?:there|it) (?:is|are)(?: one)?(?= ,))(?: ,)?"

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from tutee_core import tasks
+from tutee_core.knowledge.certainty import Doubt
 from tutee_core.language import chunks, lexicon, wordnet
 from tutee_core.language.intents import Bound, Phrase
 from tutee_core.language.sentences import MAX_FRAMES
 from tutee_core.messages import Literal
-from tutee_core.planning import tasks
 from tutee_core.planning.controller import END, Controller, State, compile_task
-from tutee_core.planning.tasks import Kind, Task
-from tutee_core.rules.certainty import Doubt
-from tutee_core.teaching.routines import GAP, Method, Routine, Step
+from tutee_core.routines import GAP, Method, Routine, Step
+from tutee_core.tasks import Kind, Task
 
 
 @dataclass

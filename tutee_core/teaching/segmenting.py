@@ -13,10 +13,10 @@ from tutee_core.language.intents import Frame
 from tutee_core.language.phrases import UnreadableError
 from tutee_core.language.sentences import MAX_FRAMES, STATEMENTS
 from tutee_core.language.verbal import gist, sentence_for
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Step, do, walk
+from tutee_core.tasks import Kind
 from tutee_core.teaching import conditions, rewording
 from tutee_core.teaching.reading import Reading, Sort, in_steps, without_courtesies
-from tutee_core.teaching.routines import Step, do, walk
 
 _IF = re.compile(r"(if|in case|when|whenever|unless|once|as soon as) ")
 _UNTIL = re.compile(r"(until|till|while|as long as) ")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from tutee_core.language import chunks
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import GAP, Routine, Step, gaps
+from tutee_core.tasks import Kind
 from tutee_core.teaching import telling
 from tutee_core.teaching.index import Index, key
-from tutee_core.teaching.routines import GAP, Routine, Step, gaps
 
 MOST_GAPS, MOST_STEPS, DEEPEST, LONGEST_NAME = 4, 500, 12, 16
 Callee = Callable[[str], Routine | None]

@@ -16,8 +16,8 @@ from pydantic import AfterValidator, BeforeValidator
 from tutee_core.errors import suggest
 from tutee_core.files import Document, Location, Section, Versioned
 from tutee_core.memory import shapes
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import Method, Routine, Step
+from tutee_core.routines import Method, Routine, Step
+from tutee_core.tasks import Kind
 
 _KEYS: dict[Kind, dict[str, str]] = {
     Kind.IF: {"if": "words", "then": "steps", "else": "otherwise"},

@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from tutee_core.language import chunks
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import GAP, Method, Routine, Step
+from tutee_core.routines import GAP, Method, Routine, Step
+from tutee_core.tasks import Kind
 
 Names = Mapping[str, str]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from tutee_core.messages import Literal
-from tutee_core.planning.tasks import Task
+from tutee_core.tasks import Task
 
 
 class Tidying:

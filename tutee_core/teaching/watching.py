@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tutee_core.dialogue import wording
-from tutee_core.dialogue.setting import Setting
+from tutee_core.discourse import wording
+from tutee_core.discourse.setting import Setting
 from tutee_core.messages import Belief, Literal
-from tutee_core.teaching.routines import Step, do
+from tutee_core.routines import Step, do
 
 
 def shown(looks: Sequence[Belief], setting: Setting, sets: bool) -> list[Step]:

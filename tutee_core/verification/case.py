@@ -16,10 +16,10 @@ from tutee_core.llm.client import LanguageModel
 from tutee_core.paths import shipped_or_file
 from tutee_core.planning.controller import compile_task
 from tutee_core.planning.domain import load_domain
-from tutee_core.planning.tasks import Kind, Task
+from tutee_core.routines import walk
 from tutee_core.rules import ltl
 from tutee_core.rules.ltl import Formula
-from tutee_core.teaching.routines import walk
+from tutee_core.tasks import Kind, Task
 from tutee_core.verification import described, grammar, logic, modelfile, names, pddl, telling
 from tutee_core.verification.asking import Adviser
 from tutee_core.verification.checking import Problem

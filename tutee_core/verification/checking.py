@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tutee_core.planning.controller import Controller, compile_task
-from tutee_core.planning.tasks import Task
 from tutee_core.rules import ltl
 from tutee_core.rules.ltl import TRUE, Formula
+from tutee_core.tasks import Task
 from tutee_core.verification import logic, product, runs
 from tutee_core.verification.logic import Values, all_of, negation
 from tutee_core.verification.model import Action, Model

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from tutee_core.errors import InputError
 from tutee_core.language import chunks, lexicon
-from tutee_core.planning.tasks import Kind
-from tutee_core.teaching.routines import Step
+from tutee_core.routines import Step
+from tutee_core.tasks import Kind
 from tutee_core.verification.logic import IDLE
 
 END, NOT, BAN = "end", "not , ", "ban"

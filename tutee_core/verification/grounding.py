@@ -11,9 +11,9 @@ from tutee_core.errors import failure
 from tutee_core.messages import Code, Literal
 from tutee_core.planning import controller
 from tutee_core.planning.controller import END, Op
-from tutee_core.planning.tasks import Condition
 from tutee_core.rules import ltl
 from tutee_core.rules.ltl import Formula
+from tutee_core.tasks import Condition
 from tutee_core.teaching.doubts import LOOKS
 from tutee_core.verification import logic, product
 from tutee_core.verification.checking import Problem

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from tutee_core.errors import InputError
 from tutee_core.language import chunks
-from tutee_core.planning.tasks import Kind
+from tutee_core.routines import Step
 from tutee_core.rules.ltl import TRUE, Formula
-from tutee_core.teaching.routines import Step
+from tutee_core.tasks import Kind
 from tutee_core.verification import names
 from tutee_core.verification.grammar import BAN, unnumbered
 from tutee_core.verification.logic import IDLE, all_of, any_of, negation

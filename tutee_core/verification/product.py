@@ -13,9 +13,9 @@ from itertools import product as combinations
 from typing import NamedTuple
 
 from tutee_core.planning.controller import END, Controller, Op
-from tutee_core.planning.tasks import Condition
 from tutee_core.rules import ltl
 from tutee_core.rules.ltl import TRUE, Formula
+from tutee_core.tasks import Condition
 from tutee_core.verification import logic
 from tutee_core.verification.logic import IDLE, TooLargeError, Values
 from tutee_core.verification.model import Model

@@ -9,13 +9,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 
+from tutee_core import tasks
 from tutee_core.errors import InputError, suggest
 from tutee_core.messages import Literal, fact
-from tutee_core.planning import tasks
-from tutee_core.planning.tasks import Condition, Kind, Task
+from tutee_core.routines import Step
 from tutee_core.rules import ltl
 from tutee_core.rules.ltl import ATOM, FALSE, TRUE, Formula
-from tutee_core.teaching.routines import Step
+from tutee_core.tasks import Condition, Kind, Task
 from tutee_core.verification import logic, names
 from tutee_core.verification.grammar import BAN, END, NOT, Grammar
 from tutee_core.verification.logic import IDLE, all_of, any_of, negation

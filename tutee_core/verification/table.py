@@ -7,18 +7,18 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Protocol
 
+from tutee_core import tasks
 from tutee_core.clock import Interrupt, never
-from tutee_core.dialogue.references import References, asked_words, is_table
-from tutee_core.dialogue.setting import Focus
+from tutee_core.discourse.references import References, asked_words, is_table
+from tutee_core.discourse.setting import Focus
 from tutee_core.errors import InputError, check, failure, suggest
+from tutee_core.knowledge.certainty import Doubt
 from tutee_core.language.intents import IntentKind, Phrase
 from tutee_core.language.parser import Parser
 from tutee_core.messages import TABLE, Belief, Code, Literal, PerformResult, Report, Words
-from tutee_core.planning import tasks
-from tutee_core.planning.tasks import PerformGoal
 from tutee_core.robots.profile import Profile
 from tutee_core.rules import ltl
-from tutee_core.rules.certainty import Doubt
+from tutee_core.tasks import PerformGoal
 from tutee_core.teaching import conditions, doubts
 from tutee_core.teaching.conditions import Condition
 from tutee_core.verification import logic

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.control.servos import ArmServo, Command, GripperServo
 from tutee_core.errors import refusal, suggest
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.description import Link
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.rooms.carriage import Carriage

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.robots.description import TOOL, Link
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds import mjcf

@@ -1,0 +1,1 @@
+"""Seeing without depth, by fitting solids to outlines. Start at `tracker`."""

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from tutee_core import geometry
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception.monocular.forms import FORMS, Form, Solid
 from tutee_core.perception.monocular.sight import Mask, Sight, grown, opened, window_of
 from tutee_core.perception.surfaces import MIN_PIXELS

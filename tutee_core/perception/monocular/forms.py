@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import Shape
-from tutee_core.motion.trajectory import Array
 
 FLOOR = 0.006
 """How thick a vessel's bottom is taken to be."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core import geometry
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.perception.monocular.fitting import Outline
 from tutee_core.perception.monocular.forms import Solid
 from tutee_core.perception.monocular.sight import Heights, Mask, Sight, grown

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.errors import failure
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Picture
 from tutee_core.perception.monocular.forms import Solid

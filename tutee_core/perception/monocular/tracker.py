@@ -14,9 +14,9 @@ from itertools import product
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.messages import LookRequest
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.motion.trajectory import Array
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.evidence import Patch
 from tutee_core.perception.images import Picture

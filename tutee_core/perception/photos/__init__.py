@@ -1,0 +1,1 @@
+"""`tutee look`: finds what people name in a single photo. Start at `looking`."""

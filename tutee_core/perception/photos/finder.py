@@ -16,7 +16,7 @@ from itertools import islice
 import numpy as np
 
 from tutee_core.errors import InputError
-from tutee_core.perception import states
+from tutee_core.knowledge import states
 from tutee_core.perception.encoder import Encoder, Vectors, load_encoder
 from tutee_core.perception.images import Colour
 from tutee_core.perception.models.boxes import overlaps

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 
 from tutee_core.errors import InputError
+from tutee_core.knowledge.states import opposite
 from tutee_core.language import wordnet
-from tutee_core.perception.states import opposite
 from tutee_core.vocabulary import Entry, headwords
 
 MAX_LENGTH = 200

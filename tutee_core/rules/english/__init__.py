@@ -1,0 +1,1 @@
+"""From a rule in plain words to its formula. Start at `reader`."""

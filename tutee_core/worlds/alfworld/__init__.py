@@ -1,0 +1,1 @@
+"""ALFWorld's text games as a world without physics. Start at `game`."""

@@ -16,8 +16,8 @@ import time
 from pathlib import Path
 
 from tutee_core.errors import InputError
-from tutee_core.llm.llamacpp import child, last_line
 from tutee_core.paths import cache_dir
+from tutee_core.programs import child, last_line
 
 _PACKAGES = """
     alfworld==0.4.2 textworld==1.8.0 fast-downward-textworld==20.6.4 tatsu==5.8.3 numpy==2.4.6

@@ -1,0 +1,1 @@
+"""The robot and its scene in Gazebo. Start at `simulator`."""

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, ElementTree
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.robots.description import TOOL, Description, Link, simulated_urdf
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds import mjcf

@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from tutee_core.arrays import Array
 from tutee_core.mobile.shapes import Mount
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.gazebo.install import Gazebo
 from tutee_core.worlds.gazebo.models import RobotModel, add_inertial

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tutee_core.motion.trajectory import Array
+from tutee_core.arrays import Array
 from tutee_core.worlds.props import Geom
 
 _CLEARANCE = 0.002

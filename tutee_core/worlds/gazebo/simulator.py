@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from tutee_core.arrays import Array
 from tutee_core.control.servos import FINGER_SPEED
 from tutee_core.errors import failure, refusal
 from tutee_core.messages import Code
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.description import TOOL, Link
 from tutee_core.robots.profile import Profile
 from tutee_core.worlds.gazebo import models

@@ -1,0 +1,1 @@
+"""An apartment, as a world without physics. Start at `simulator`."""

@@ -1,0 +1,1 @@
+"""Overcooked-AI as a world without physics. Start at `kitchen`."""

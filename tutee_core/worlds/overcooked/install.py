@@ -15,8 +15,8 @@ from types import ModuleType
 from typing import Any
 
 from tutee_core.errors import InputError
-from tutee_core.llm.llamacpp import child, last_line
 from tutee_core.paths import cache_dir
+from tutee_core.programs import child, last_line
 
 _VERSION, _PACKAGE = "1.1.0", "overcooked_ai_py"
 _SECONDS = 600

@@ -1,0 +1,1 @@
+"""Rooms for a robot on a base, in MuJoCo. Start at `simulator`."""

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.errors import InputError, refusal
 from tutee_core.messages import YOU, Code
 from tutee_core.mobile.sensing import Odometry, Pose, Scan
-from tutee_core.motion.trajectory import Array
 from tutee_core.robots.base import Base
 from tutee_core.robots.description import Link
 from tutee_core.robots.profile import Profile

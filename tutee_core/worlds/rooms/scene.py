@@ -11,9 +11,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from tutee_core import geometry
+from tutee_core.arrays import Array
 from tutee_core.files import Document, Location, Section, Versioned
 from tutee_core.messages import YOU
-from tutee_core.motion.trajectory import Array
 from tutee_core.paths import shipped_or_file
 from tutee_core.worlds.scene import MAX_OBJECTS, Colour, SceneObject
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from tutee_core.conda import alone_in
 from tutee_core.errors import InputError
-from tutee_core.llm.llamacpp import child, last_line
 from tutee_core.paths import cache_dir, config_dir
+from tutee_core.programs import child, last_line
 
 _NAME = "the original vision packages"
 _STEP_SECONDS, _NEWS_SECONDS = 7200, 30

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tutee_core.errors import InputError
-from tutee_core.llm.llamacpp import last_line
+from tutee_core.programs import last_line
 
 
 class Process:

@@ -1,0 +1,1 @@
+"""Decision and dialogue for an arm that sees its whole table. Start at `decision` and `setting`."""
