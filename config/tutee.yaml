@@ -75,6 +75,11 @@
   ros__parameters:
     home: ""  # Empty for ~/.local/share/tutee.
 
+/**/console:
+  ros__parameters:
+    console_host: 127.0.0.1  # Any but a loopback address needs a token. See docs/console.md.
+    console_port: 8420  # If it is taken, the next free one. 0 for any.
+
 /**/compressor:
   ros__parameters:
     rate: 10.0  # The most pictures a second that it sends to a workstation.

@@ -33,6 +33,8 @@ ROBOT_GRAPH = (
 )
 DRIVERS = (NodeSpec("camera", ("robot",), optional=True),)
 """Tutee's own, for hardware. A simulator takes their place."""
+CONSOLE = NodeSpec("console", ("console_host", "console_port"))
+"""It joins any graph for people's sake, on the robot's machine."""
 
 
 def _for_so101(*nodes: NodeSpec) -> tuple[NodeSpec, ...]:
@@ -100,7 +102,11 @@ WORLDS = {
 MACHINES = ("robot", "workstation")
 _REMOTE, _COMPRESSOR = ("perception", "parser"), NodeSpec("compressor", ("robot",))
 EXECUTABLES = sorted(
-    {node.name for graph in (*WORLDS.values(), SO101_GRAPH, [_COMPRESSOR]) for node in graph}
+    {
+        node.name
+        for graph in (*WORLDS.values(), SO101_GRAPH, [_COMPRESSOR, CONSOLE])
+        for node in graph
+    }
 )
 
 # Each simulator has a clock of its own, so it lives in the graph's namespace.

@@ -23,9 +23,9 @@ class IntakeNode(TuteeNode):
         super().__init__("intake")
         halts = self.create_publisher(msg.Halt, "halt", RETAINED)
         self._utterances = self.create_publisher(msg.Utterance, "utterance", QUEUED)
-        self._awaited = self.create_publisher(msg.Utterance, "awaited", QUEUED)
+        self._awaited = self.create_publisher(msg.Utterance, "awaited", RETAINED)
         self._replies = self.create_publisher(String, "speech", 10)
-        settings = self.settings(IntakeSettings)
+        self._settings = settings = self.settings(IntakeSettings)
         self._intake = Intake(
             settings, lambda id_: halts.publish(msg.Halt(utterance=id_)), self._forward
         )
@@ -42,6 +42,7 @@ class IntakeNode(TuteeNode):
         )
         self.create_subscription(msg.Event, "events", self._on_event, RETAINED)
         self.create_service(srv.Tell, "tell", self._tell)
+        self.serve(srv.Transcribe, "transcribe", self._transcribe)
         self.beat(self._speech.problem if self._speech else str)
 
     def close(self) -> None:
@@ -51,6 +52,13 @@ class IntakeNode(TuteeNode):
     def _tell(self, request: srv.Tell.Request, response: srv.Tell.Response) -> srv.Tell.Response:
         response.utterance = self._intake.hear(request.text, request.source or "service")
         return response
+
+    def _transcribe(
+        self, request: srv.Transcribe.Request, response: srv.Transcribe.Response
+    ) -> None:
+        from tutee_core.speech.dictation import transcribe
+
+        response.text = transcribe(request.samples, request.rate, self._settings)
 
     def _on_event(self, event: msg.Event) -> None:
         self._listening = True

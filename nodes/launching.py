@@ -12,7 +12,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from tutee_core.paths import config_dir
-from tutee_nodes.graph import NodeSpec, has_screen, share_of
+from tutee_nodes.graph import CONSOLE, NodeSpec, has_screen, share_of
 from tutee_nodes.network import towards
 
 # An argument that is left empty yields to the parameter file, and then to the node's default.
@@ -21,6 +21,9 @@ ARGUMENTS = {
     "params_file": "A ROS parameter file, such as a copy of config/tutee.yaml.",
     "machine": "robot or workstation, to run only that one's share. By default, every node.",
     "peer": "The other machine's address. By default, ROS's own discovery settings apply.",
+    "console": "false leaves out the web console.",
+    "console_host": "Its address. By default 127.0.0.1; any other needs TUTEE_CONSOLE_TOKEN set.",
+    "console_port": "Its port, or else the next free one. By default, 8420.",
     "robot": "A shipped profile (panda, fr3, ur5e, xarm, gen3, so101, mobile) or a file.",
     "port": "The SO-101's serial port. By default, /dev/ttyACM0.",
     "calibration": "LeRobot's calibration file. By default, what the servos hold.",
@@ -41,7 +44,7 @@ ARGUMENTS = {
     "window": "true or false. By default a window opens when there is a screen.",
     "record": "A video file to save.",
 }
-SWITCHES = ("use_sim_time", "confirm", "dry_run", "anticipate", "fast", "window")
+SWITCHES = ("console", "use_sim_time", "confirm", "dry_run", "anticipate", "fast", "window")
 
 
 def _value(name: str, text: str) -> object:
@@ -50,6 +53,10 @@ def _value(name: str, text: str) -> object:
             return float(text)
         except ValueError:
             raise ValueError(f"{name}:={text} should be a number, such as 0.5") from None
+    if name == "console_port":
+        if not text.isdecimal():
+            raise ValueError(f"{name}:={text} should be a whole number, such as 8420")
+        return int(text)
     if name not in SWITCHES:
         return ParameterValue(TextSubstitution(text=text), value_type=str)
     if text.lower() not in ("true", "false"):
@@ -71,8 +78,8 @@ def _on_exit(node: NodeSpec, event: ProcessExited, _: LaunchContext) -> Shutdown
 def describe(
     graph: Sequence[NodeSpec], remappings: Sequence[tuple[str, str]] = ()
 ) -> LaunchDescription:
-    used = {"namespace", "params_file", "machine", "peer"}
-    used |= {name for node in graph for name in node.arguments}
+    used = {"namespace", "params_file", "machine", "peer", "console"}
+    used |= {name for node in (*graph, CONSOLE) for name in node.arguments}
     names = [name for name in ARGUMENTS if name in used]
 
     def nodes(context: LaunchContext) -> list[Node]:
@@ -82,7 +89,8 @@ def describe(
             if not os.path.isfile(file):
                 raise FileNotFoundError(f"parameter file {file} does not exist")
         actions, environment = [], _environment(given["peer"])
-        for node in share_of(given["machine"], graph):
+        console = [CONSOLE] if _value("console", given["console"] or "true") else []
+        for node in share_of(given["machine"], (*graph, *console)):
             defaults = {"use_sim_time": False, **node.defaults}
             if "window" in node.arguments:
                 defaults["window"] = has_screen()

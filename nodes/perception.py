@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -30,9 +31,9 @@ from tutee_nodes.convert import from_ros, image_to_ros, time_to_ros, to_ros
 from tutee_nodes.markers import markers_for
 from tutee_nodes.sensors import await_kinematics, follow_camera, follow_joints, follow_tf
 from tutee_nodes.uplink import keep_link
-from tutee_nodes.wheels import FLOOR, floor_to_ros, follow_base
+from tutee_nodes.wheels import FLOOR, floor_to_ros, follow_base, report_pose
 
-WATCH_PERIOD = 0.5
+WATCH_PERIOD, FRAME_PERIOD = 0.5, 0.1
 
 
 class PerceptionNode(TuteeNode):
@@ -63,6 +64,7 @@ class PerceptionNode(TuteeNode):
                 first_id,
             )
             follow_base(self, base, mobile.wheels)
+            report_pose(self, mobile.wheels)
         else:
             self._perception = Perception(*parts, memory.read_views, split, first_id)
         follow_camera(self, profile, self._perception.camera)
@@ -73,11 +75,13 @@ class PerceptionNode(TuteeNode):
         self.create_subscription(msg.Choices, "choices", lambda new: self._choices.put(new), LATEST)
         self._annotated = self.create_publisher(Image, "objects/image", 1)
         self._markers = self.create_publisher(MarkerArray, "objects/markers", 1)
+        self._viewfinder = self.create_publisher(msg.Viewfinder, "viewfinder", 1)
         self.beat(self._perception.problem)
         self.serve(srv.Look, "look", self._look)
         self.serve(srv.Portray, "portray", self._portray)
 
     def work(self) -> None:
+        threading.Thread(target=self.guarded, args=(self._stream,), daemon=True).start()
         while True:
             try:
                 choices = self._choices.get(timeout=WATCH_PERIOD)
@@ -98,6 +102,16 @@ class PerceptionNode(TuteeNode):
             self._annotated.publish(_image(picture))
         if self._markers.get_subscription_count():
             self._markers.publish(markers_for(self._perception.things(), self._frame))
+        if self._viewfinder.get_subscription_count():
+            self._perception.outline()
+
+    def _stream(self) -> None:
+        """On a thread of its own, so that the picture goes on moving while a model works."""
+        while True:
+            time.sleep(FRAME_PERIOD)
+            watched = self._viewfinder.get_subscription_count()
+            if watched and (view := self._perception.viewfinder()):
+                self._viewfinder.publish(to_ros(view))
 
     def _portray(self, request: srv.Portray.Request, response: srv.Portray.Response) -> None:
         response.views = to_ros(self._perception.portray(request.thing))

@@ -20,7 +20,7 @@ from std_msgs.msg import Header
 
 from tutee_core.clock import Interrupt
 from tutee_core.control.robot import Goal
-from tutee_core.errors import refusal
+from tutee_core.errors import RequestError, refusal
 from tutee_core.messages import Code
 from tutee_core.mobile.floor import CELL, Floor
 from tutee_core.mobile.sensing import BaseFeed, Odometry, Pose, Scan
@@ -29,7 +29,7 @@ from tutee_nodes.base import TuteeNode
 from tutee_nodes.clients import Action, SentGoal
 from tutee_nodes.convert import seconds, time_to_ros
 
-FLOOR = "floor"
+FLOOR, FLOOR_POSE = "floor", "floor/pose"
 DISCOVERY = 5.0
 _COMMANDS = {
     f"geometry_msgs/msg/{kind.__name__}": kind for kind in (geometry.TwistStamped, geometry.Twist)
@@ -106,6 +106,19 @@ def follow_base(node: Node, base: Base, feed: BaseFeed) -> None:
     node.create_subscription(
         LaserScan, base.scan, lambda heard: feed.add_scan(scan_from_ros(heard)), qos
     )
+
+
+def report_pose(node: TuteeNode, feed: BaseFeed) -> None:
+    """Where the base is on the floor's grid, for those who are watching."""
+    poses = node.create_publisher(geometry.PoseStamped, FLOOR_POSE, 1)
+
+    def report() -> None:
+        with suppress(RequestError):
+            if poses.get_subscription_count() and not feed.problem():
+                header = Header(stamp=time_to_ros(feed.odometry.stamp), frame_id=feed.frame)
+                poses.publish(geometry.PoseStamped(header=header, pose=pose_to_ros(feed.pose())))
+
+    node.every(0.2, report)
 
 
 class RosWheels:

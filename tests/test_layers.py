@@ -14,7 +14,7 @@ LAYERS = """
     tasks routines memory language uplink llm knowledge planning robots motion rules
     control perception so101 speech cell decision discourse teaching understanding
     table house mobile skills anticipation verification
-    worlds dialogue rigs bench
+    worlds dialogue console rigs bench
 """.split()
 CORE = Path(tutee_core.__file__).parent
 

@@ -1,6 +1,6 @@
 from tutee_core.dialogue.turns import Turns
 from tutee_core.errors import refusal
-from tutee_core.messages import GOES_ON, Code, Event, EventKind, Utterance
+from tutee_core.messages import ASIDE, GOES_ON, Code, Event, EventKind, Utterance
 
 
 class Chat:
@@ -92,10 +92,10 @@ def test_a_spoken_line_is_the_robots_turn_unless_it_has_answered_already():
     chat = Chat()
     chat.overheard = chat.log.append
     chat.play(0)
-    chat.turns.spoken(Utterance(7, "grab a ball"))
+    chat.turns.overheard(Utterance(7, "grab a ball"))
     assert not chat.turns.idle
     chat.play(7, 8)
-    chat.turns.spoken(Utterance(8, "thanks"))
+    chat.turns.overheard(Utterance(8, "thanks"))
     assert chat.turns.idle and "thanks" in chat.log
 
 
@@ -115,3 +115,13 @@ def test_a_robot_that_goes_on_unanswered_is_busy_again():
     assert not chat.turns.idle
     chat.play(1)
     assert (chat.turns.idle, chat.turns.goes_on) == (True, False)
+
+
+def test_only_lines_from_elsewhere_are_shown_as_overheard_and_an_aside_holds_nothing_up():
+    chat = Chat()
+    chat.overheard = lambda line: chat.log.append(f"({line})")
+    chat.play(0, "a")
+    chat.turns.overheard(Utterance(1, "a"))
+    chat.turns.overheard(Utterance(9, "what are you doing?"))
+    chat.turns.heard(Event(EventKind.SAID, name=ASIDE, utterance=9))
+    assert chat.play("b", 1) == "WAITING a (what are you doing?) SAID b"

@@ -13,6 +13,8 @@ OWN_IDEA = "anticipation"
 """The source of an episode that nobody asked for."""
 GOES_ON = "goes_on"
 """The status of a `waiting` event when the robot will go on if nobody answers."""
+ASIDE = "task_information"
+"""The dialogue act of an answer, which may come in mid-task with no `waiting` event after it."""
 OWNER = "owner"
 """The source of the lines that may remove a rule."""
 LOOK = "look"
@@ -150,6 +152,22 @@ class Thing:
     @property
     def name(self) -> str:
         return f"{self.colour} {self.noun}".strip()
+
+
+@dataclass(frozen=True)
+class Region:
+    thing: str
+    name: str
+    outline: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Viewfinder:
+    stamp: float
+    width: int
+    height: int
+    jpeg: bytes
+    regions: tuple[Region, ...]
 
 
 @dataclass(frozen=True)

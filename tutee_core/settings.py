@@ -122,6 +122,11 @@ class MemorySettings(Settings):
     home: str = ""
 
 
+class ConsoleSettings(Settings):
+    console_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    console_port: Annotated[int, Field(ge=0, le=65_535)] = 8420
+
+
 class So101Settings(Settings):
     robot: Annotated[str, Field(min_length=1)] = "so101"
     port: Annotated[str, Field(min_length=1)] = "/dev/ttyACM0"
@@ -162,6 +167,7 @@ BY_NODE: dict[str, type[Settings]] = {
     "decision": DecisionSettings,
     "executor": ExecutorSettings,
     "memory": MemorySettings,
+    "console": ConsoleSettings,
     "compressor": CompressorSettings,
     "camera": RobotSettings,
     "so101": So101Settings,

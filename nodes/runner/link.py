@@ -42,11 +42,11 @@ class Link:
         self._spinner = Spinner(node)
 
     def overhear(
-        self, on_speech: Callable[[Utterance], None], on_halt: Callable[[int], None]
+        self, on_line: Callable[[Utterance], None], on_halt: Callable[[int], None]
     ) -> None:
-        """Follow the spoken lines and the stops, which reach the robot without this link."""
+        """Follow all lines and stops, since others reach the robot by speech or the console."""
         self.node.create_subscription(
-            msg.Utterance, "heard", lambda line: on_speech(from_ros(Utterance, line)), QUEUED
+            msg.Utterance, "awaited", lambda line: on_line(from_ros(Utterance, line)), QUEUED
         )
         self.node.create_subscription(
             msg.Halt, "halt", lambda halt: on_halt(halt.utterance), QUEUED

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutee_nodes.graph import MACHINES, WORLDS, has_screen, is_microphone, share_of
+from tutee_nodes.runner.browser import add_console_flags, console_for
 from tutee_nodes.runner.flags import ROBOT_HELP, Commands
 from tutee_nodes.runner.prepare_command import prepare_gazebo
 
@@ -68,6 +69,7 @@ def add_run_commands(commands: Commands) -> None:
         action=argparse.BooleanOptionalAction,
         help="show the robot (default: when there is a screen, and without --json)",
     )
+    add_console_flags(run)
 
     chat = commands.add_parser("chat", help="talk to a robot that was started with ros2 launch")
     chat.set_defaults(command=_chat)
@@ -86,7 +88,8 @@ def _run(options: argparse.Namespace) -> None:
         if getattr(options, flag) and not any(flag in node.arguments for node in graph):
             raise InputError(f"--{flag} does not work with --world {options.world}")
     parameters = read_parameter_file(options.params) if options.params else {}
-    nodes, domain = share_of(options.machine or "", graph), _shared_domain(options)
+    nodes = share_of(options.machine or "", (*graph, *console_for(options, parameters)))
+    domain = _shared_domain(options)
     for node, values in for_nodes(nodes, **vars(options)).items():
         parameters.setdefault(node, {}).update(values)
     if domain and options.machine == "workstation":

@@ -16,9 +16,10 @@ from typing import TYPE_CHECKING
 
 from tutee_core.dialogue.turns import Display, Turns
 from tutee_core.errors import InputError, RequestError, failure
-from tutee_core.messages import Code, Event, Utterance
-from tutee_nodes.graph import NodeSpec
+from tutee_core.messages import Code, Event, EventKind, Utterance
+from tutee_nodes.graph import CONSOLE, NodeSpec
 from tutee_nodes.main import BAD_INPUT
+from tutee_nodes.runner.browser import follow_address
 from tutee_nodes.runner.displays import JsonDisplay, TextDisplay, piped_lines
 from tutee_nodes.runner.isolation import Domain, PrivateDomain
 from tutee_nodes.runner.link import Link
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from tutee_core.speech.replay import Replay
 
 Inbox = SimpleQueue[Event | str | Utterance | int | Path | None]
-"""Events, typed lines, spoken lines, stops' ids and saved pictures; None when the typing ends."""
+"""Events, typed lines, intake's lines, stops' ids and saved pictures; None when the typing ends."""
 BREATH, LONGEST_REPLY = 1.0, 90.0
 """Seconds for intake to report that it is speaking, and to finish."""
 
@@ -91,9 +92,12 @@ def run_and_converse(
     domain: Domain | None = None,
 ) -> None:
     inbox, intake = Inbox(), parameters.get("intake", {})
-    speech = _Speech(replay, bool(intake.get("audio")), bool(intake.get("voice")))
+    speech = _Speech(
+        replay, bool(intake.get("audio")) or CONSOLE in graph, bool(intake.get("voice"))
+    )
     with running_graph(graph, parameters, inbox.put, domain) as (processes, link):
         display = JsonDisplay(link, started) if as_json else None
+        _announce_console(link, inbox, opens=not as_json)
         _converse(link, inbox, lambda: require_alive(processes), display, speech)
 
 
@@ -112,6 +116,7 @@ def join_and_converse(namespace: str) -> None:
     """With a graph that was launched, in the user's own ROS domain."""
     inbox = Inbox()
     with closing(Link(inbox.put, namespace)) as link:
+        _announce_console(link, inbox, opens=False)
         try:
             _converse(link, inbox, link.require_robot, None, _Speech())
         except SystemExit:  # The graph outlives this chat, so Ctrl-C must not leave it moving.
@@ -120,12 +125,19 @@ def join_and_converse(namespace: str) -> None:
             raise
 
 
+def _announce_console(link: Link, inbox: Inbox, opens: bool) -> None:
+    def announce(address: str) -> None:
+        inbox.put(Event(EventKind.SAID, f"My console is at {address}", "console"))
+
+    follow_address(link.node, announce, opens)
+
+
 def _converse(
     link: Link, inbox: Inbox, check: Callable[[], None], chosen: Display | None, speech: _Speech
 ) -> None:
     """Talk until the input ends and the robot has finished what it was told.
 
-    A recording is the input, if there is one. A microphone's never ends, short of quitting.
+    A recording, if any, is the input. With a microphone or a console, only quitting ends it.
     """
     with ExitStack() as stack:
         display, lines, endless = chosen or TextDisplay(), piped_lines(), speech.listening
@@ -156,7 +168,7 @@ def _converse(
                     case str() as line:
                         turns.typed(line)
                     case Utterance() as utterance:
-                        turns.spoken(utterance)
+                        turns.overheard(utterance)
                     case int() as halt:
                         turns.halted(halt)
                     case Path() as picture:

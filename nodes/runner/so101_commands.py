@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tutee_nodes.graph import SO101_DRIVERS, SO101_GRAPH
+from tutee_nodes.runner.browser import add_console_flags, console_for
 from tutee_nodes.runner.cell_commands import between
 from tutee_nodes.runner.flags import Commands
 
@@ -51,6 +52,7 @@ def add_so101_commands(commands: Commands) -> None:
         "--dry-run", action="store_true", default=None, help="tell the plan, and only hold still"
     )
     run.add_argument("--home", metavar="DIR", help="where the robot keeps what it learns")
+    add_console_flags(run)
 
 
 def _set_up(options: argparse.Namespace) -> None:
@@ -80,6 +82,7 @@ def _start(options: argparse.Namespace) -> None:
 
     graph = SO101_GRAPH if options.step == "run" else SO101_DRIVERS
     parameters = read_parameter_file(options.params) if options.params else {}
+    graph += console_for(options, parameters) if options.step == "run" else ()
     for node, values in for_nodes(graph, **vars(options)).items():
         parameters.setdefault(node, {}).update(values)
     # A mistake is told once and at once, and not by each node when it has loaded its models.

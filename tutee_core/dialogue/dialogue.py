@@ -30,6 +30,7 @@ from tutee_core.language.tokens import words
 from tutee_core.language.verbal import sentence_for
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
+    ASIDE,
     GOES_ON,
     Code,
     Event,
@@ -130,7 +131,7 @@ class Dialogue:
         if not (self._responder.is_busy and asks_what_it_is_doing(intent)):
             return False
         answer = self._responder.reasons.doing()
-        self._emit(Event(EventKind.SAID, answer, "task_information", utterance=intent.utterance.id))
+        self._emit(Event(EventKind.SAID, answer, ASIDE, utterance=intent.utterance.id))
         return True
 
     def tick(self) -> None:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from tutee_core.errors import RequestError
 from tutee_core.language.tokens import is_about_progress, is_objection, is_stop
-from tutee_core.messages import GOES_ON, Code, Event, EventKind, Status, Utterance
+from tutee_core.messages import ASIDE, GOES_ON, Code, Event, EventKind, Status, Utterance
 from tutee_core.worlds.edits import SimEdit, is_edit, parse_edit
 
 
@@ -23,7 +23,7 @@ class Display(Protocol):
         """A line's turn has come."""
 
     def overheard(self, line: str) -> None:
-        """The line that is about to be taken was spoken."""
+        """The line that is about to be taken was not typed here."""
 
     def pictured(self, path: Path) -> None:
         """The objects of a question have been numbered in this file."""
@@ -50,7 +50,7 @@ class Turns:
         self._moving = False
         self._answered: deque[int] = deque(maxlen=100)
         self._asides: deque[int] = deque(maxlen=100)
-        self._told = 0
+        self._told = deque([0], maxlen=1000)
 
     @property
     def idle(self) -> bool:
@@ -70,7 +70,8 @@ class Turns:
                 self._display.show(self._waiting)
         elif self._moving and not self.idle and is_about_progress(line[:10_000]):
             self._display.taken(line)
-            self._asides.append(self._robot.tell(line))
+            self._told.append(self._robot.tell(line))
+            self._asides.append(self._told[-1])
         elif self.idle or is_stop(line[:10_000]) or (self._moving and is_objection(line[:10_000])):
             while self._queue:  # The stop overrides these, and the robot says so.
                 self._send(self._queue.popleft()[0])
@@ -78,8 +79,10 @@ class Turns:
         else:
             self._queue.append((line, own_turn))
 
-    def spoken(self, utterance: Utterance) -> None:
-        """A line that the robot heard for itself. Word of it may come after the answer to it."""
+    def overheard(self, utterance: Utterance) -> None:
+        """Any line that the robot has heard. Word of it may come after the answer to it."""
+        if utterance.id in self._told:
+            return
         self._display.overheard(utterance.text)
         if utterance.id not in self._answered:
             self._display.taken(utterance.text)
@@ -87,7 +90,7 @@ class Turns:
 
     def halted(self, utterance: int) -> None:
         """A stop that came another way, such as a spoken one, also overrides the queue."""
-        while self._queue and utterance > self._told:
+        while self._queue and utterance > self._told[-1]:
             dropped = f'I have dropped "{self._queue.popleft()[0][:60]}".'
             self._display.show(Event(EventKind.SAID, dropped))
 
@@ -109,6 +112,8 @@ class Turns:
             self._moving |= event.kind == EventKind.ACTION
             if self.idle and self.goes_on:
                 self._unanswered.add(event.utterance)
+            if event.name == ASIDE and any(one < event.utterance for one in self._unanswered):
+                self._unanswered.discard(event.utterance)  # In mid-task, it has no turn.
             self._display.show(event)
             return
         if event.utterance in self._asides:  # It came too late to be answered in mid-task.
@@ -127,8 +132,8 @@ class Turns:
 
     def _send(self, line: str) -> None:
         self._display.taken(line)
-        self._told = self._robot.tell(line)
-        self._unanswered.add(self._told)
+        self._told.append(self._robot.tell(line))
+        self._unanswered.add(self._told[-1])
 
     def _edit(self, line: str) -> None:
         self._display.taken(line)

@@ -88,6 +88,7 @@ _PATTERNS = {
     ),
     "rename": (
         r"(rename|change the name of) NAMED TASK (to|as) WORDS",
+        r"OF NAMED TASK [,.] change the name to WORDS",
         r"(call|name) (that|this|the) (task|skill|routine) WORDS",
         r"(call|name) (it|that|this) WORDS",
     ),

@@ -36,6 +36,9 @@ class Items:
     def track(self, item: str) -> str:
         return next((track for track, id_ in self._by_track.items() if id_ == item), "")
 
+    def item(self, track: str) -> str:
+        return self._by_track.get(track, track)
+
     def look_away(self, held: str) -> None:
         for id_, item in self._items.items():
             item.thing = replace(item.thing, visible=False)

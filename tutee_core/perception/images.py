@@ -134,6 +134,11 @@ class CameraFeed:
         metres = decode_depth(depth) if self._topics.depth else np.zeros(size, np.float32)
         return Picture(depth.stamp, colour.frame, decode_colour(colour), metres, self._intrinsics)
 
+    def newest_colour(self) -> tuple[float, Colour] | None:
+        """With its stamp. It needs neither depth nor calibration."""
+        images = self._images[self._topics.color].copy()
+        return (images[-1].stamp, decode_colour(images[-1])) if images else None
+
     def _pair_after(self, stamp: float) -> tuple[RawImage, RawImage] | None:
         """With no depth, a colour picture is its own partner."""
         colours = self._after(self._topics.color, stamp)

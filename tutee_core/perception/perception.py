@@ -15,7 +15,7 @@ from tutee_core import geometry
 from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import RequestError, failure
-from tutee_core.messages import Code, LookRequest, Sighting, Thing, View, Words
+from tutee_core.messages import Code, LookRequest, Sighting, Thing, View, Viewfinder, Words
 from tutee_core.motion import grasps
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
@@ -31,6 +31,7 @@ from tutee_core.perception.numbering import SHOWN, Candidate, Numbered, draw_num
 from tutee_core.perception.renaming import as_shown
 from tutee_core.perception.segmentation import segment
 from tutee_core.perception.tracking import Shot, Split, Track, Tracker
+from tutee_core.perception.viewfinder import Outlines
 from tutee_core.settings import PerceptionSettings
 
 ROBOT_MARGIN, SAG = 0.008, 0.035
@@ -66,6 +67,7 @@ class Perception:
         self._held = ""
         self._gallery = Gallery(labeller, read_views)
         self._latest = -np.inf, Stopwatch(clock)
+        self._outlines = Outlines({}, ())
 
     def look(self, request: LookRequest) -> Sighting:
         """What a frame taken from now on shows.
@@ -114,6 +116,19 @@ class Perception:
         with self._lock:
             views, standing = self._views, self._standing()
         return annotate(views, standing)
+
+    def outline(self) -> None:
+        """Bring the viewfinder's outlines up to date. It waits for a look that is under way."""
+        with self._lock:
+            views, standing = self._views, self._standing()
+        self._outlines = Outlines(views, standing)
+
+    def viewfinder(self) -> Viewfinder | None:
+        """It never waits. At rest, a wrist camera shows its last scan, which has every object."""
+        resting = self._profile.camera.views and self.joints.arm_still()
+        if resting and (scan := self._outlines.as_taken()):
+            return scan
+        return self._outlines.over(*new) if (new := self.camera.newest_colour()) else None
 
     def portray(self, thing: str) -> list[View]:
         """As it looked when it was labelled, and as it looks now, if it shows."""

@@ -37,9 +37,7 @@ def account(routine: Routine) -> str:
 
 
 def told(step: Step, names: Names) -> str:
-    words = filled(step.words, names)
-    if step.kind == Kind.FOR_EACH:
-        names = {**names, step.name: "that one" if "it" in names.values() else "it"}
+    words, names = filled(step.words, names), names_within(step, names)
     body, otherwise = in_turn(step.steps, names), in_turn(step.otherwise, names)
     match step.kind:
         case Kind.IF:
@@ -53,6 +51,12 @@ def told(step: Step, names: Names) -> str:
         case Kind.ACTION:
             return f"do the action {words}"
     return words
+
+
+def names_within(step: Step, names: Names) -> Names:
+    if step.kind != Kind.FOR_EACH:
+        return names
+    return {**names, step.name: "that one" if "it" in names.values() else "it"}
 
 
 def in_turn(steps: Sequence[Step], names: Names) -> str:
