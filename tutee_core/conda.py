@@ -3,38 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-import fcntl
 import os
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from tutee_core.errors import InputError
+from tutee_core.errors import first_line
 
 _FETCH_SECONDS, _NEWS_SECONDS = 3600, 10
 
 
 def is_fetched(prefix: Path) -> bool:
     return _receipt(prefix).exists()
-
-
-@contextmanager
-def alone_in(folder: Path, name: str) -> Iterator[None]:
-    """Two runs must not both download."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with (folder / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot put {name} in {folder}: {error}. "
-            "Set XDG_CACHE_HOME to a folder that you can write to."
-        ) from error
 
 
 def fetch(packages: Sequence[str], prefix: Path, only: Collection[str] = ()) -> str:
@@ -93,5 +76,5 @@ if __name__ == "__main__":
     try:
         asyncio.run(_in_child(*sys.argv[1:]))
     except (Exception, KeyboardInterrupt) as error:
-        print(str(error).strip().partition("\n")[0] or type(error).__name__, flush=True)
+        print(first_line(error), flush=True)
     os._exit(0)

@@ -40,3 +40,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if close := get_close_matches(word.lower(), choices, n=1):
         return f"did you mean '{close[0]}'?"
     return f"choose from {', '.join(choices)}" if choices else "there are none"
+
+
+def first_line(error: BaseException) -> str:
+    """The cause, of a library's error that may go on for pages."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

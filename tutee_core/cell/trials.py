@@ -14,7 +14,7 @@ from PIL import Image
 
 from tutee_core.cell.doctor import check_model
 from tutee_core.cell.survey import Finding, Level, fault, ok, warning
-from tutee_core.errors import InputError
+from tutee_core.errors import InputError, first_line
 from tutee_core.paths import config_dir
 from tutee_core.perception.choice import choose_detector, choose_masker
 from tutee_core.perception.encoder import Encoder, load_encoder
@@ -61,7 +61,7 @@ def try_models(settings: PerceptionSettings) -> Iterator[tuple[str, Finding]]:
         try:
             yield setting, trial()
         except (InputError, RuntimeError) as error:  # torch's, as when a GPU's memory is full.
-            cause = str(error).strip().partition("\n")[0]
+            cause = first_line(error)
             yield setting, fault(cause, f"Mend that, or give --{setting} another model.")
 
 

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import logging
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tutee_core.errors import InputError
+from tutee_core.installing import hub_file
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 64
-_log = logging.getLogger(__name__)
 
 
 class SentenceEncoder:
@@ -47,16 +43,5 @@ shared_encoder = cache(SentenceEncoder)
 """The process's one, loaded at its first use."""
 
 
-def _fetch(name: str) -> str:
-    """From the local cache when it is there, so that a start needs no network."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
-
-    with suppress(OSError):
-        return hf_hub_download(MODEL, name, local_files_only=True)
-    _log.warning("Downloading %s of %s. This happens once.", name, MODEL)
-    try:
-        return hf_hub_download(MODEL, name)
-    except Exception as error:  # The hub's client raises its HTTP library's errors too.
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"cannot load the sentence model '{MODEL}': {cause}") from None
+def _fetch(file: str) -> str:
+    return str(hub_file(MODEL, file, f"the sentence model '{MODEL}'"))

@@ -5,28 +5,23 @@ Ready-made packages leave out the vector instructions, which makes them several 
 
 from __future__ import annotations
 
-import fcntl
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 import tarfile
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from tutee_core import installing
 from tutee_core.errors import InputError
 from tutee_core.paths import cache_dir
-from tutee_core.programs import child, last_line
 
 # This package is used only as a release of llama.cpp's sources that pip can fetch and check.
 _VERSION = "0.3.38"
 _SHA256 = "0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f"
 _PROGRAMS = ("llama-server", "llama-quantize")
-_STEP_SECONDS, _NEWS_SECONDS = 7200, 30
+_STEP_SECONDS = 7200
 _OPTIONS = """
     CMAKE_BUILD_TYPE=Release CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG BUILD_SHARED_LIBS=OFF GGML_CCACHE=OFF
     LLAMA_BUILD_TESTS=OFF LLAMA_BUILD_EXAMPLES=OFF LLAMA_BUILD_APP=OFF LLAMA_USE_PREBUILT_UI=OFF
@@ -45,21 +40,6 @@ cmake_language(DEFER CALL tutee_tune)
 
 def folder() -> Path:
     return cache_dir().absolute() / "llm"
-
-
-@contextmanager
-def locked() -> Iterator[None]:
-    """Hold this while fetching or building, so that two runs do not both do it."""
-    try:
-        folder().mkdir(parents=True, exist_ok=True)
-        with (folder() / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
-    except OSError as error:
-        raise InputError(
-            f"cannot keep the language model in {folder()}: {error}. "
-            "Set XDG_CACHE_HOME to a folder that you can write to"
-        ) from error
 
 
 def program(name: str) -> str:
@@ -81,17 +61,8 @@ def sources() -> Path:
 
 
 def run_step(doing: str, *command: object) -> None:
-    """Run a slow command, with a word now and then."""
     print(doing, file=sys.stderr)
-    log, started = folder() / "step.log", time.monotonic()
-    with child(command, log) as process:
-        while process.poll() is None and time.monotonic() - started < _STEP_SECONDS:
-            try:
-                process.wait(_NEWS_SECONDS)
-            except subprocess.TimeoutExpired:
-                print(f"  {time.monotonic() - started:.0f} s: {last_line(log)}", file=sys.stderr)
-    if process.returncode:
-        raise InputError(f"{doing} failed: {last_line(log)}. The rest is in {log}")
+    installing.run_step(doing, command, folder() / "step.log", _STEP_SECONDS)
 
 
 def _release() -> Path:

@@ -13,6 +13,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 from tutee_core.errors import InputError
+from tutee_core.installing import alone_in
 from tutee_core.llm import llamacpp
 from tutee_core.llm.weights import gguf_file
 from tutee_core.programs import child, last_line
@@ -30,7 +31,7 @@ _DEFAULTS = {
 def serve(model: str, port: int) -> None:
     """Print what to export once the model answers, and serve until a signal comes."""
     _require_free(port)
-    with llamacpp.locked():
+    with alone_in(llamacpp.folder(), "the language model"):
         weights, server = gguf_file(model), llamacpp.program("llama-server")
     name, log = Path(model).name or "local", llamacpp.folder() / f"server-{port}.log"
     command = (server, "--model", weights, "--alias", name, "--host", _HOST, "--port", port)

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tutee_core.errors import InputError
+from tutee_core.errors import InputError, first_line
 from tutee_core.llm import llamacpp
 
 _QUANTISATION = "Q4_K_M"
@@ -50,7 +50,7 @@ def _download(name: str) -> Path:
     try:
         return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
     except Exception as error:  # The hub's client has errors of many families.
-        cause = str(error).strip().partition("\n")[0][:200]
+        cause = first_line(error)[:200]
         raise InputError(f"cannot download the model '{name}': {cause}") from None
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from tutee_core.errors import first_line
 from tutee_core.perception.models.interface import Floats
 
 _DELICATE = ("/fc2/", "/head/")
@@ -48,7 +49,7 @@ def load_quantised(model: Any, size: int, file: Path) -> Quantised | None:
         _quantise(model, size, file)
         return Quantised(file, torch.get_num_threads())
     except Exception as error:  # A full disk, or a model or a torch that the exporter fails on.
-        _log.warning("That failed, so it runs as it is: %s", str(error).partition("\n")[0])
+        _log.warning("That failed, so it runs as it is: %s", first_line(error))
         return None
 
 

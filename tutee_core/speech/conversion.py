@@ -14,7 +14,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from tutee_core.errors import InputError
+from tutee_core.errors import InputError, first_line
 from tutee_core.paths import cache_dir
 from tutee_core.programs import end_with_parent
 
@@ -77,4 +77,4 @@ if __name__ == "__main__":
     try:
         _convert(sys.argv[1], Path(sys.argv[2]))
     except (OSError, ValueError) as error:
-        sys.exit(str(error).strip().splitlines()[0])
+        sys.exit(first_line(error))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib.util
 import io
-import logging
 import re
 import shutil
 import subprocess
@@ -19,6 +18,7 @@ from typing import IO, Protocol
 import soundfile
 
 from tutee_core.errors import InputError
+from tutee_core.installing import hub_file
 from tutee_core.messages import Event
 from tutee_core.speech.markup import plain, ssml
 from tutee_core.speech.sound import Samples, resampled, silence
@@ -27,7 +27,6 @@ ESPEAK, PIPER_VOICES = "espeak-ng", "rhasspy/piper-voices"
 PATIENCE = 120.0
 """Seconds for one reply."""
 _PIPER_NAME = re.compile(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)")
-_log = logging.getLogger(__name__)
 
 
 class Voice(Protocol):
@@ -136,26 +135,13 @@ def piper_file(name: str) -> Path:
         )
     if parts := _PIPER_NAME.fullmatch(name):
         stem = "/".join([*parts.group(2, 1, 3, 4), name])
-        _download(name, f"{stem}.onnx.json")
-        return _download(name, f"{stem}.onnx")
+        hub_file(PIPER_VOICES, f"{stem}.onnx.json", f"the voice '{name}'")
+        return hub_file(PIPER_VOICES, f"{stem}.onnx", f"the voice '{name}'")
     model = Path(name).expanduser().absolute()
     for file in (model, Path(f"{model}.json")):
         if not file.is_file():
             raise InputError(f"the voice's file {file} does not exist")
     return model
-
-
-def _download(name: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    with suppress(OSError):
-        return Path(hf_hub_download(PIPER_VOICES, file, local_files_only=True))
-    _log.warning("Downloading %s. This happens once.", Path(file).name)
-    try:
-        return Path(hf_hub_download(PIPER_VOICES, file))
-    except Exception as error:  # The hub's client has no one base for its errors.
-        cause = str(error).strip().splitlines()[0]
-        raise InputError(f"cannot download the voice '{name}': {cause}") from None
 
 
 def _read(file: Path | IO[bytes]) -> Samples:

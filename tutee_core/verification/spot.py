@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tutee_core import conda
 from tutee_core.errors import InputError
+from tutee_core.installing import alone_in
 from tutee_core.paths import cache_dir
 from tutee_core.programs import end_with_parent
 from tutee_core.rules import ltl
@@ -37,7 +38,7 @@ def find_spot() -> Path | None:
 def require_spot() -> Path:
     if found := find_spot():
         return found
-    with conda.alone_in(_prefix().parent, "Spot"):
+    with alone_in(_prefix().parent, "Spot"):
         if not conda.is_fetched(_prefix()):
             print(f"Fetching Spot from conda-forge into {_prefix().parent}", file=sys.stderr)
             if problem := conda.fetch([_PACKAGE], _prefix(), _WITHOUT_PYTHON):

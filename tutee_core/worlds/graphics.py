@@ -5,7 +5,6 @@ Each way is tried in a child process: MuJoCo fixes its back end on import, and a
 
 import asyncio
 import ctypes
-import fcntl
 import hashlib
 import json
 import os
@@ -15,7 +14,8 @@ import sys
 from pathlib import Path
 
 from tutee_core import conda
-from tutee_core.errors import InputError
+from tutee_core.errors import InputError, first_line
+from tutee_core.installing import alone_in
 from tutee_core.paths import cache_dir
 
 FETCHED = "fetched-mesa"
@@ -30,23 +30,14 @@ _FETCH_SECONDS = 1800
 
 def prepare_rendering() -> None:
     """Make this process able to render. Call it before importing `mujoco`."""
-    try:
-        record = _folder() / f"choice-{_circumstances()}"
-        if _activate_recorded(record):
-            return
-        _folder().mkdir(parents=True, exist_ok=True)
-        # Nodes start together, and only one of them should probe and download.
-        with (_folder() / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not _activate_recorded(record):
-                backend = _choose()
-                record.write_text(backend)
-                _activate(backend)
-    except OSError as error:
-        raise InputError(
-            f"Cannot set up rendering in {_folder()}: {error}. "
-            "Set XDG_CACHE_HOME to a folder that you can write to."
-        ) from error
+    if _activate_recorded(record := _folder() / f"choice-{_circumstances()}"):
+        return
+    # Nodes start together, and only one of them should probe and download.
+    with alone_in(_folder(), "the renderer"):
+        if not _activate_recorded(record):
+            backend = _choose()
+            record.write_text(backend)
+            _activate(backend)
 
 
 def _folder() -> Path:
@@ -169,7 +160,7 @@ def _do(job: str) -> None:
         else:
             _render_a_ball(job)
     except Exception as error:
-        print(str(error).strip().partition("\n")[0] or type(error).__name__, flush=True)
+        print(first_line(error), flush=True)
         status = 1
     # Drivers and download threads can crash while Python shuts down, which is no failure.
     os._exit(status)

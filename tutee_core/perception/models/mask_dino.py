@@ -12,7 +12,7 @@ from typing import Any
 
 from scipy.special import expit
 
-from tutee_core.errors import InputError
+from tutee_core.errors import InputError, first_line
 from tutee_core.files import read_text
 from tutee_core.perception.images import Colour
 from tutee_core.perception.models.boxes import corners, mask_confidence, regions_in
@@ -129,4 +129,4 @@ def _open(name: str) -> Any:
 
 
 def _cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].rpartition(" : ")[2]
+    return first_line(error).rpartition(" : ")[2]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tutee_core.errors import InputError
+from tutee_core.errors import InputError, first_line
 from tutee_core.perception.images import Colour
 from tutee_core.perception.models.interface import Floats
 
@@ -42,7 +42,7 @@ def load_part(
             _log.warning("Downloading %s. This happens once.", name)
         return load(name, **options)
     except Exception as error:  # Each of the libraries that read a damaged file has its own.
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        cause = first_line(error)
         raise InputError(f"cannot load the vision model '{name}': {cause}") from None
 
 

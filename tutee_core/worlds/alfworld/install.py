@@ -5,19 +5,16 @@ Its Fast Downward is under the GPL and comes only as source, so it is not one of
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from tutee_core.errors import InputError
+from tutee_core.installing import alone_in, run_step
 from tutee_core.paths import cache_dir
-from tutee_core.programs import child, last_line
 
 _PACKAGES = """
     alfworld==0.4.2 textworld==1.8.0 fast-downward-textworld==20.6.4 tatsu==5.8.3 numpy==2.4.6
@@ -25,7 +22,7 @@ _PACKAGES = """
     tqdm==4.70.2 prompt-toolkit==3.0.53 wcwidth==0.9.6
 """.split()
 _TOOLS = ("g++", "make")
-_BUILD_SECONDS, _NEWS_SECONDS = 3600, 30
+_NAME, _BUILD_SECONDS = "ALFWorld's engine", 3600
 # The compiled part only applies actions, so optimising it would only lengthen the build.
 _TUNING = "add_compile_options(-O0 -g0)\n"
 
@@ -42,26 +39,16 @@ def is_ready() -> bool:
 
 def prepare() -> Path:
     """Fetch and build the engine unless that has been done, and give its folder."""
-    if is_ready():
-        return folder()
-    home = folder().parent
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-        with (home / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    if not is_ready():
+        with alone_in(home := folder().parent, _NAME):
             if not is_ready():
                 _build(home)
-    except OSError as error:
-        raise InputError(
-            f"cannot keep ALFWorld's engine in {home}: {error}. "
-            "Set XDG_CACHE_HOME to a folder that you can write to"
-        ) from error
     return folder()
 
 
 def _build(home: Path) -> None:
     if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
-        raise InputError(f"building ALFWorld's engine needs {' and '.join(missing)}")
+        raise InputError(f"building {_NAME} needs {' and '.join(missing)}")
     with tempfile.TemporaryDirectory(dir=home) as name:
         scratch = Path(name)
         (scratch / "tuning.cmake").write_text(_TUNING)
@@ -72,20 +59,7 @@ def _build(home: Path) -> None:
             "TMPDIR": name,
         }
         install = ("install", "--no-deps", "--target", scratch / "engine", *_PACKAGES)
-        _wait_for((sys.executable, "-m", "pip", *install), home / "build.log", environment)
+        command, log = (sys.executable, "-m", "pip", *install), home / "build.log"
+        print(f"Building {_NAME}, which takes a few minutes once", file=sys.stderr)
+        run_step(f"building {_NAME}", command, log, _BUILD_SECONDS, env=environment)
         (scratch / "engine").rename(folder())
-
-
-def _wait_for(command: tuple[object, ...], log: Path, environment: dict[str, str]) -> None:
-    print("Building ALFWorld's engine, which takes a few minutes once", file=sys.stderr)
-    started = time.monotonic()
-    with child(command, log, env=environment) as process:
-        while process.poll() is None and time.monotonic() - started < _BUILD_SECONDS:
-            try:
-                process.wait(_NEWS_SECONDS)
-            except subprocess.TimeoutExpired:
-                print(f"  {time.monotonic() - started:.0f} s: {last_line(log)}", file=sys.stderr)
-    if process.returncode:
-        raise InputError(
-            f"building ALFWorld's engine failed: {last_line(log)}. The rest is in {log}"
-        )

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tutee_core import conda
 from tutee_core.errors import InputError
+from tutee_core.installing import alone_in
 from tutee_core.paths import cache_dir
 
 BRIDGE = Path(__file__).with_name("bridge.py")
@@ -40,7 +41,7 @@ def find_gazebo() -> Gazebo | None:
 def require_gazebo() -> Gazebo:
     if found := find_gazebo():
         return found
-    with conda.alone_in(_folder(), "Gazebo"):
+    with alone_in(_folder(), "Gazebo"):
         if not _fetched():
             _fetch()
     found = _fetched()

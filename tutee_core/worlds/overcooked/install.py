@@ -5,7 +5,6 @@ It asks for Gym, Pygame and IPython, but its rules need only NumPy, so it is no 
 
 from __future__ import annotations
 
-import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -14,9 +13,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from tutee_core.errors import InputError
+from tutee_core.installing import run_step, writing_in
 from tutee_core.paths import cache_dir
-from tutee_core.programs import child, last_line
 
 _VERSION, _PACKAGE = "1.1.0", "overcooked_ai_py"
 _SECONDS = 600
@@ -25,15 +23,9 @@ _SECONDS = 600
 def prepare() -> Path:
     """Fetch the package unless that has been done, and give its folder."""
     folder = cache_dir().absolute() / "overcooked" / _VERSION
-    try:
-        if not folder.is_dir():
+    if not folder.is_dir():
+        with writing_in(folder.parent, "Overcooked-AI"):
             _fetch(folder)
-    except OSError as error:
-        if not folder.is_dir():  # Or else another process was quicker.
-            raise InputError(
-                f"cannot keep Overcooked-AI in {folder.parent}: {error}. "
-                "Set XDG_CACHE_HOME to a folder that you can write to"
-            ) from error
     return folder / _PACKAGE
 
 
@@ -49,18 +41,11 @@ def engine(module: str) -> Any:
 
 def _fetch(folder: Path) -> None:
     print("Fetching Overcooked-AI, which takes a few seconds once", file=sys.stderr)
-    folder.parent.mkdir(parents=True, exist_ok=True)
     log = folder.parent / "install.log"
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         target = Path(scratch, "engine")
         install = ("install", "--no-deps", "--target", target, f"overcooked-ai=={_VERSION}")
-        with child((sys.executable, "-m", "pip", *install), log) as process:
-            try:
-                problem = last_line(log) if process.wait(_SECONDS) else None
-            except subprocess.TimeoutExpired:
-                problem = f"it took more than {_SECONDS} s"
-        if problem is not None:
-            raise InputError(f"fetching Overcooked-AI failed: {problem}. The rest is in {log}")
+        run_step("fetching Overcooked-AI", (sys.executable, "-m", "pip", *install), log, _SECONDS)
         try:
             target.rename(folder)
         except OSError:

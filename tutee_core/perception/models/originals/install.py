@@ -7,18 +7,14 @@ from __future__ import annotations
 
 import os
 import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 
-from tutee_core.conda import alone_in
-from tutee_core.errors import InputError
+from tutee_core.installing import alone_in, run_step
 from tutee_core.paths import cache_dir, config_dir
-from tutee_core.programs import child, last_line
 
 _NAME = "the original vision packages"
-_STEP_SECONDS, _NEWS_SECONDS = 7200, 30
+_STEP_SECONDS = 7200
 _TUTEES_OWN = ("PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE")
 _TRIAL = "import groundingdino.models, segment_anything"
 
@@ -58,19 +54,8 @@ def _is_original(pin: str) -> bool:
 
 
 def _run(*command: object) -> None:
-    log, started = _folder() / "install.log", time.monotonic()
-    with child(command, log, env=environment()) as process:
-        while process.returncode is None and time.monotonic() - started < _STEP_SECONDS:
-            try:
-                process.wait(_NEWS_SECONDS)
-            except subprocess.TimeoutExpired:
-                print(
-                    f"  after {time.monotonic() - started:.0f} s: {last_line(log)}", file=sys.stderr
-                )
-        status = process.returncode
-    if status != 0:
-        problem = last_line(log) if status else f"it took more than {_STEP_SECONDS} s"
-        raise InputError(f"installing {_NAME} failed: {problem}. The rest is in {log}")
+    log = _folder() / "install.log"
+    run_step(f"installing {_NAME}", command, log, _STEP_SECONDS, env=environment())
 
 
 def _pins() -> str:
