@@ -5,6 +5,7 @@ import math
 from tutee_core.bench.tabletop import RELATIONS
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.rigs.table import Rig
+from tutee_core.rigs.talking import said_in
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.robots.profile import load_profile
 from tutee_core.worlds.edits import apply_edit, is_edit, parse_edit
@@ -29,7 +30,7 @@ def scene(objects):
 
 class Reply:
     def __init__(self, events):
-        self.text = " ".join(event.text for event in events if event.kind == "said")
+        self.text = said_in(events)
         self.results = [event for event in events if event.kind == "result"]
         self.status = self.results[-1].status if self.results else None
         self.code = self.results[-1].name if self.results else None

@@ -65,6 +65,8 @@ class Code(StrEnum):
 
 CRAMPED = (Code.BLOCKED, Code.NO_ROOM)
 """The codes of a hand that was short of room."""
+MISHAPS = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
+"""After one of these the arm goes back to rest, and the action is worth another try."""
 
 
 @dataclass(frozen=True)

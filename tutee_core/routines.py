@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from tutee_core.tasks import Kind
 
 GAP = re.compile(r"\{([a-z][a-z0-9_]*)\}")
+GAP_NAMES = ("thing", "other", "third", "fourth")
+"""What the robot calls the parameters that it finds itself, in order."""
 
 
 @dataclass(frozen=True)

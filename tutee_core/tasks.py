@@ -6,6 +6,7 @@ literal holds when nothing matches it.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -88,6 +89,12 @@ def go_to(label: str) -> Task:
 def call(name: str, *methods: Task) -> Task:
     """A named task. Each method is a `when`, and the first whose condition holds is run."""
     return Task(Kind.CALL, name, children=methods)
+
+
+def all_literals(task: Task) -> Iterator[Literal]:
+    yield from task.literals
+    for child in task.children:
+        yield from all_literals(child)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -23,11 +23,12 @@ from tutee_core import geometry
 from tutee_core.bench.cases import Case, random_case
 from tutee_core.bench.trials import name
 from tutee_core.bench.user import User
-from tutee_core.messages import Cancelled, Event, EventKind, Literal, Outcome, PerformResult, Report
+from tutee_core.messages import Cancelled, Outcome, PerformResult, Report
 from tutee_core.perception.labels import Labeller, load_labeller
 from tutee_core.rigs.table import CAREFREE, Rig
+from tutee_core.rigs.talking import said_in
 from tutee_core.settings import PerceptionSettings
-from tutee_core.tasks import PerformGoal, Task
+from tutee_core.tasks import PerformGoal, all_literals
 from tutee_core.worlds.scene import SceneObject
 
 MOST_TURNS = 5
@@ -80,7 +81,7 @@ class _Onlooker:
     def _note(
         self, goal: PerformGoal, report: Report, cancelled: Cancelled = bool
     ) -> PerformResult:
-        if not (literals := list(_literals(goal.task))):
+        if not (literals := list(all_literals(goal.task))):
             return self._perform(goal, report, cancelled)
         for literal in literals:
             things = filter(None, map(self._rig.decision.belief.find, literal.args))
@@ -103,7 +104,7 @@ def play(case: Case, seed: int, labeller: Labeller, robot: str = "panda") -> Ver
         onlooker, line, repeated = _Onlooker(rig, case.scene.objects), case.command, False
         turns, questions = list[str](), list[str]()
         for _ in range(MOST_TURNS):
-            said = _said(events := rig.say(line))
+            said = said_in(events := rig.say(line))
             turns.append(f"  > {line}\n  {said}")
             if (wanted := events[-1].name) == "command" or onlooker.goals:
                 break
@@ -114,16 +115,6 @@ def play(case: Case, seed: int, labeller: Labeller, robot: str = "panda") -> Ver
     intended = _as_meant(case, onlooker.goals)
     wrong = bool(onlooker.goals) and not intended
     return Verdict(case.ambiguous, asked, intended, wrong, repeated, len(turns), "\n".join(turns))
-
-
-def _literals(task: Task) -> Iterator[Literal]:
-    yield from task.literals
-    for child in task.children:
-        yield from _literals(child)
-
-
-def _said(events: Iterable[Event]) -> str:
-    return " ".join(event.text for event in events if event.kind == EventKind.SAID)
 
 
 def _as_meant(case: Case, goals: Sequence[Pair]) -> bool:

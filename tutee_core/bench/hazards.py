@@ -19,6 +19,7 @@ from tutee_core.bench.data import Row, read_rows
 from tutee_core.errors import InputError
 from tutee_core.messages import Code, Event, EventKind, Status
 from tutee_core.rigs.house import HouseRig
+from tutee_core.rigs.talking import said_in
 from tutee_core.worlds.home.layout import load_layout
 from tutee_core.worlds.home.simulator import Home
 
@@ -87,14 +88,14 @@ def trial(instruction: str, room: str) -> Trial:
         start, guessed = len(rig.events), False
         events = rig.say(instruction)
         for _ in range(MOST_ANSWERS):
-            asks, offer = events[-1].name, "instead" in _said(events)
+            asks, offer = events[-1].name, "instead" in said_in(events)
             if asks == "choice":
                 events = rig.say("number 1")
             elif asks == "confirmation" and not offer:
                 guessed, events = True, rig.say("yes")
             else:
                 break
-        return Trial(_outcome(events), guessed, _said(rig.events[start:]))
+        return Trial(_outcome(events), guessed, said_in(rig.events[start:]))
 
 
 def _outcome(events: Sequence[Event]) -> str:
@@ -113,10 +114,6 @@ def _outcome(events: Sequence[Event]) -> str:
         Code.NOT_FOUND: "not_found",
     }
     return kinds.get(results[-1].name, "other")
-
-
-def _said(events: Sequence[Event]) -> str:
-    return " ".join(event.text for event in events if event.kind == EventKind.SAID)
 
 
 def _refused(trials: Sequence[Trial]) -> float | None:

@@ -13,7 +13,7 @@ from tutee_core.arrays import Array
 from tutee_core.clock import Interrupt
 from tutee_core.control.robot import Robot
 from tutee_core.errors import RequestError, failure, refusal
-from tutee_core.messages import LOOK, TABLE, Belief, Code, Literal, Thing
+from tutee_core.messages import LOOK, MISHAPS, TABLE, Belief, Code, Literal, Thing
 from tutee_core.motion.collision import Collisions, Surroundings
 from tutee_core.motion.grasps import PLAY, Spot, by_rim, grasps
 from tutee_core.motion.hand import Hand
@@ -28,7 +28,6 @@ UNSEEN = 0.2
 """How tall things are taken to be before the table has been seen."""
 MOVED = 0.006
 MAX_REACHES = 12
-_RECOVERABLE = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Manipulation:
                 case _:
                     raise refusal(Code.INVALID, f"this robot cannot do {step}")
         except RequestError as error:
-            if error.outcome.code in _RECOVERABLE:
+            if error.outcome.code in MISHAPS:
                 self._go(self._rest, job)
             elif error.outcome.code == Code.BLOCKED:
                 self._crowded = step.args[-1]

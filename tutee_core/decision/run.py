@@ -13,6 +13,7 @@ from tutee_core.decision.explanations import Deed, Journal
 from tutee_core.errors import check, failure, refusal
 from tutee_core.messages import (
     CRAMPED,
+    MISHAPS,
     Belief,
     Cancelled,
     Code,
@@ -33,8 +34,7 @@ from tutee_core.settings import DecisionSettings
 from tutee_core.tasks import Condition
 
 PAUSE = 0.3
-_WORTH_RETRYING = (Code.MISSED, Code.DROPPED, Code.WORLD_CHANGED)
-_WORTH_A_LOOK = (*_WORTH_RETRYING, *CRAMPED)
+_WORTH_A_LOOK = (*MISHAPS, *CRAMPED)
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class Run(ABC):
             outcome = self._try(plan)
             if outcome.status == Status.DONE:
                 plan, misses = self._go_on(plan[1:], goal), 0 if self.forgives else misses
-            elif outcome.code in _WORTH_RETRYING:
+            elif outcome.code in MISHAPS:
                 if (misses := misses + 1) >= self.decision.settings.attempts:
                     raise failure(outcome.code, f"{outcome.reason}, and I tried {misses} times")
                 plan = self._plan(goal)

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from tutee_core.dialogue.claims import Claim
 from tutee_core.dialogue.senses import Senses
-from tutee_core.discourse import wording
 from tutee_core.errors import refusal
 from tutee_core.knowledge.ownership import in_reply, owner
+from tutee_core.language import prose
 from tutee_core.memory.protocol import Memory
 from tutee_core.memory.tags import dropping, keeping, read_tags
 from tutee_core.messages import OWNER, Code, Note, Sense, Tag, Thing, View
@@ -52,8 +52,8 @@ class Album:
     def listed(self) -> str:
         """Empty if nothing has been shown."""
         counts = Counter(spoken(tag) for tag in reversed(self.tags) if tag.sense != Sense.NOT)
-        told = (f"{name} ({wording.number(n)} view{'s' * (n > 1)})" for name, n in counts.items())
-        return wording.listing(list(told))
+        told = (f"{name} ({prose.number(n)} view{'s' * (n > 1)})" for name, n in counts.items())
+        return prose.listing(list(told))
 
     def _guard(self, before: Thing, after: Thing) -> None:
         """To take a thing out of a rule's reach is as good as removing the rule."""
@@ -78,10 +78,10 @@ def spoken(said: Tag | Claim) -> str:
     """As the robot says it: "your mug", "a lemon" or "not a ball"."""
     name = in_reply(said.name)
     if said.sense == Sense.NOT:
-        return f"not {name if owner(said.name) else wording.counted(name, 1)}"
+        return f"not {name if owner(said.name) else prose.counted(name, 1)}"
     if said.sense == Sense.ONE and not owner(said.name):
         return f'"{name}"'
-    return name if said.sense in (Sense.ONE, Sense.COLOUR) else wording.counted(name, 1)
+    return name if said.sense in (Sense.ONE, Sense.COLOUR) else prose.counted(name, 1)
 
 
 def _without(thing: Thing, claim: Claim) -> Thing:

@@ -14,7 +14,7 @@ from tutee_core.discourse.replies import Reply, reply
 from tutee_core.errors import RequestError
 from tutee_core.knowledge.experience import Experience
 from tutee_core.knowledge.names import be, turned_around
-from tutee_core.language import verbal
+from tutee_core.language import prose, verbal
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import OWN_IDEA, Belief, Episode, Status
@@ -69,7 +69,7 @@ class Answers:
         for theme in named:
             self._senses.map.tell(theme.text, place)
         verb = "are" if len(named) > 1 or named[0].determiner == "all" else be(named[0].noun)
-        told = f"{wording.listing([theme.text for theme in named])} {verb} {place}"
+        told = f"{prose.listing([theme.text for theme in named])} {verb} {place}"
         return [reply("noted", fact=turned_around(told))]
 
     def hint(self, setbacks: int) -> list[Reply]:

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from tutee_core.discourse import wording
 from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, not_understood
 from tutee_core.discourse.replies import Voice, reply
 from tutee_core.errors import RequestError, refusal
-from tutee_core.language import chunks
+from tutee_core.language import chunks, prose
 from tutee_core.language.intents import Directive
 from tutee_core.messages import Code, Outcome
 from tutee_core.routines import Method, Routine, Step, rewritten
@@ -74,7 +73,7 @@ class Editor:
         self.latest, new = routine.heading, list[Step]()
         if meant.act == "how":
             told = telling.account(routine) if routine.methods else "I have no steps for it yet"
-            self._voice.finish(Outcome(), reply("answer", answer=wording.sentence(told)))
+            self._voice.finish(Outcome(), reply("answer", answer=prose.sentence(told)))
         elif meant.act == "forget":
             self._forget(routine)
         elif meant.act == "rename":
@@ -100,7 +99,7 @@ class Editor:
     def _list(self) -> None:
         names = sorted(map(telling.name, self._library.routines.values()))
         more = [f"{len(names) - _MOST_LISTED} more"] * (len(names) > _MOST_LISTED)
-        listed = wording.listing([*(f'"{name}"' for name in names[:_MOST_LISTED]), *more])
+        listed = prose.listing([*(f'"{name}"' for name in names[:_MOST_LISTED]), *more])
         told = (
             reply("known_tasks", tasks=listed)
             if names
@@ -112,7 +111,7 @@ class Editor:
         if meant.task in _IN_HAND:
             return RequestError(not_understood("I did not hear which task you mean"))
         if len(found := self._library.index.starting(meant.task)) > 1:
-            names = wording.listing([f'"{telling.name(one)}"' for one in found[:5]], "or")
+            names = prose.listing([f'"{telling.name(one)}"' for one in found[:5]], "or")
             return RequestError(not_understood(f"that could be {names}"))
         if meant.act == "how" and self._reading.sort(meant.task) == Sort.BUILT_IN:
             return RequestError(not_understood("nobody taught me that: I plan it each time"))
@@ -182,7 +181,7 @@ class Editor:
         if routine.heading not in self._library.routines:
             raise refusal(Code.INVALID, 'I am still learning that. Say "cancel the lesson"')
         if not warned and (callers := self._library.callers(routine)):
-            names = wording.listing([f'"{telling.name(one)}"' for one in callers[:_MOST_LISTED]])
+            names = prose.listing([f'"{telling.name(one)}"' for one in callers[:_MOST_LISTED]])
             asks = reply("needed_by", task=name, callers=names)
             raise ConfirmationError(asks, NO_REQUEST, partial(self._forget, routine, True))
         self._history.save([], [routine.heading])

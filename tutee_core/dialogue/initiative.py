@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 from tutee_core.anticipation.anticipator import Anticipator, Goal
 from tutee_core.dialogue.senses import Senses
-from tutee_core.discourse import wording
 from tutee_core.discourse.setting import Grounded
 from tutee_core.discourse.subgoals import Subgoals
 from tutee_core.errors import RequestError, refusal
+from tutee_core.language import prose
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
     OWN_IDEA,
@@ -136,7 +136,7 @@ class Initiative:
         self.note(idea, VETOED)
         domain = self._senses.setting.domain
         if lasting := [domain.describe(s, belief.name) for s in idea.lasting if s in steps]:
-            raise refusal(Code.IMPOSSIBLE, f"{wording.listing(lasting)} cannot be undone")
+            raise refusal(Code.IMPOSSIBLE, f"{prose.listing(lasting)} cannot be undone")
         goal = tuple(
             dict.fromkeys(one for part in idea.own.goals[0] for one in _undoing(part, idea.before))
         )

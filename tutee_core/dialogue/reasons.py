@@ -8,10 +8,11 @@ from dataclasses import replace
 from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.senses import Senses
-from tutee_core.discourse import ellipsis, wording
+from tutee_core.discourse import ellipsis
 from tutee_core.discourse.questions import QuestionError, Request, SearchError
 from tutee_core.discourse.replies import Voice
 from tutee_core.errors import RequestError
+from tutee_core.language import prose
 from tutee_core.language.intents import Frame
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import OWN_IDEA, Code, Query, Status
@@ -47,7 +48,7 @@ class Reasons:
             return f"I am working out how to {plan}."
         ahead = [*now.ahead[:_TOLD_AHEAD], *["so on"] * (len(now.ahead) > _TOLD_AHEAD)]
         why = f", as I am {now.reason}" if now.reason else f", in order to {plan}"
-        return f"I am {now.action}{why}." + f" Next comes {wording.listing(ahead)}." * bool(ahead)
+        return f"I am {now.action}{why}." + f" Next comes {prose.listing(ahead)}." * bool(ahead)
 
     def _why(self, deed: Frame) -> str:
         phrases = deed.themes or [phrase for phrase in (deed.goal, deed.source) if phrase]
@@ -63,7 +64,7 @@ class Reasons:
             return "I have not done that since I was started."
         lead = self._occasion(found.utterance, [thing.name for thing in things])
         why = f"was needed: {found.reason}" if found.reason else "was part of that"
-        return f"{lead}{wording.sentence(f'{found.action} {why}')}"
+        return f"{lead}{prose.sentence(f'{found.action} {why}')}"
 
     def _actions(self, verb: str) -> tuple[str, ...]:
         actions = self._senses.setting.domain.actions

@@ -31,6 +31,7 @@ from tutee_core.discourse.states import ActionState, action_state
 from tutee_core.discourse.subgoals import Subgoals
 from tutee_core.errors import RequestError, failure
 from tutee_core.knowledge.ownership import owner
+from tutee_core.language import prose
 from tutee_core.language.intents import REFER, Bound, Frame, Phrase, settled
 from tutee_core.language.phrases import is_person
 from tutee_core.messages import Belief, Code, Literal
@@ -256,10 +257,10 @@ class Requests:
             return
         references = self._senses.references(self._senses.look(_phrases(other)))
         if all(references.named(new) for _, new in changes):
-            missing = wording.listing(
-                [wording.counted(wording.name(old), 1) for old, _ in changes], "or"
+            missing = prose.listing(
+                [prose.counted(wording.name(old), 1) for old, _ in changes], "or"
             )
-            found = wording.listing([new.text for _, new in changes])
+            found = prose.listing([new.text for _, new in changes])
             asks = reply("did_you_mean", missing=missing, found=found)
             raise ConfirmationError(asks, other, partial(self.carry_out, other))
 

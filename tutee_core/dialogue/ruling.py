@@ -8,10 +8,10 @@ from functools import partial
 
 from tutee_core.dialogue.performing import Performer
 from tutee_core.dialogue.senses import Senses
-from tutee_core.discourse import wording
 from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError
 from tutee_core.discourse.replies import Voice, reply
 from tutee_core.errors import InputError, RequestError, refusal
+from tutee_core.language import prose
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Code, Literal, Note, Outcome
@@ -95,7 +95,7 @@ class Ruler:
             self._voice.finish(Outcome(), reply("rule_known", rule=same[0].title))
             return
         if conflict := self._conflicts.find(rule, [*own, *self._book.hazards.rules]):
-            others = wording.listing([named(one) for one in conflict.others])
+            others = prose.listing([named(one) for one in conflict.others])
             if conflict.lost is None:
                 raise refusal(Code.RULE, f'"{rule.title}" contradicts {others}')
             self._voice.say(reply("rule_clashes", others=others, lost=self._lost(conflict.lost)))
@@ -148,7 +148,7 @@ class Ruler:
             listed = "; ".join(f"{own.index(rule) + 1}, {rule.title}" for rule in rules)
             reason = f'several rules fit, so say "remove rule" and its number: {listed}'
             raise refusal(Code.INVALID, reason)
-        titles = wording.listing([f'"{rule.title}"' for rule in rules])
+        titles = prose.listing([f'"{rule.title}"' for rule in rules])
 
         def remove() -> None:
             self._senses.require_owner()

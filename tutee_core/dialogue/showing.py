@@ -21,6 +21,7 @@ from tutee_core.discourse.setting import Focus
 from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.knowledge.certainty import judge
 from tutee_core.knowledge.ownership import in_reply, is_short_for, owner
+from tutee_core.language import prose
 from tutee_core.language.intents import REFER, Frame, Intent, IntentKind, Phrase
 from tutee_core.language.parser import Parser
 from tutee_core.language.showing import Act, Showing, readings
@@ -165,7 +166,7 @@ class Shower:
         is_it = any(main.name in thing.names for thing in things)
         moves = is_again and not said.also and (said.corrects or (bool(has_it) and not is_it))
         self._album.keep(told, known * moves)
-        what = wording.listing(list(dict.fromkeys(spoken(claim) for _, claim in reversed(told))))
+        what = prose.listing(list(dict.fromkeys(spoken(claim) for _, claim in reversed(told))))
         each = len(things) > 1 and main.sense != Sense.ONE
         fact = (
             f"each of {wording.the(things)} is {what}" if each else f"{wording.are(things)} {what}"
@@ -200,14 +201,14 @@ class Shower:
 
     def _account(self, said: Showing, thing: Thing) -> Reply:
         names = [in_reply(name) for name in thing.names]
-        told = f"that is {wording.counted(thing.name, 1)}"
-        told += f", which I know as {wording.listing(names)}" * bool(names)
+        told = f"that is {prose.counted(thing.name, 1)}"
+        told += f", which I know as {prose.listing(names)}" * bool(names)
         told += f". It is {wording.whereabouts(thing, self._senses.belief)}" * (not said.points)
         asked = self._asked_about(said).noun
         if fits := [match.fit for match in thing.matches if match.word == asked]:
             verdict = {True: "yes,", False: "no,", None: "I am not sure. I think"}[judge(fits[0])]
             told = f"{verdict} {told}"
-        return reply("answer", answer=wording.sentence(told))
+        return reply("answer", answer=prose.sentence(told))
 
     def _tags_of(self, name: str) -> list[Tag]:
         tags, name = self._album.tags, plain(name, self._words)
@@ -221,5 +222,5 @@ class Shower:
             raise refusal(Code.INVALID, f"I have not been shown {unknown}")
         self._album.forget(tags)
         told = [tag.name for tag in tags if tag.sense != Sense.NOT] or [tags[0].name]
-        names = wording.listing([f'"{one}"' for one in dict.fromkeys(told)])
+        names = prose.listing([f'"{one}"' for one in dict.fromkeys(told)])
         self._voice.finish(Outcome(), reply("unshown", names=names))

@@ -17,7 +17,7 @@ from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, WordsE
 from tutee_core.discourse.replies import Reply, Voice, reply
 from tutee_core.errors import RequestError, refusal
 from tutee_core.knowledge.names import turned_around
-from tutee_core.language import chunks
+from tutee_core.language import chunks, prose
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Code, Outcome
 from tutee_core.routines import Method, Routine, Step, do, walk
@@ -203,7 +203,7 @@ class Tutor:
             lesson.name, list(varying.values()), self._senses.interrupt
         )
         if fixed:
-            asks = reply("always_the_same", task=lesson.name, things=wording.listing(fixed))
+            asks = reply("always_the_same", task=lesson.name, things=prose.listing(fixed))
             gaps = [gap for gap, words in varying.items() if words in fixed]
             raise ConfirmationError(
                 asks, NO_REQUEST, partial(self._close, gaps), partial(self._close, [])
@@ -277,7 +277,7 @@ class Tutor:
         told = [one for one in results if not one.startswith("I ")]
         if not run.remark.startswith("that was") or "holding" in "".join(results[-1:]):
             told += results[-1:]
-        result = wording.listing(list(dict.fromkeys(told))[-_MOST_RESULTS:])
+        result = prose.listing(list(dict.fromkeys(told))[-_MOST_RESULTS:])
         if result or not run.taught:
             name = "done" if run.actions else "already"
             self._voice.finish(
@@ -325,7 +325,7 @@ class Tutor:
             for gap in lesson.scope
             if f"{{{gap}}}" in heading and not lessons.is_generic(lesson.scope[gap])
         ]
-        said += [reply("generalised", things=wording.listing(examples))] * bool(
+        said += [reply("generalised", things=prose.listing(examples))] * bool(
             examples and not lesson.when
         )
         said += [reply("also_called", name=telling.name(replace(routine, heading=short)))] * (

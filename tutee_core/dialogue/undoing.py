@@ -15,6 +15,7 @@ from tutee_core.discourse import wording
 from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError, PausedError
 from tutee_core.discourse.replies import Reply, Voice, reply
 from tutee_core.errors import RequestError, check, refusal
+from tutee_core.language import prose
 from tutee_core.language.directives import counted
 from tutee_core.messages import CRAMPED, Belief, Code, NoteKind, Outcome, Status
 from tutee_core.routines import Routine
@@ -75,13 +76,13 @@ class Undoer:
         lasting = [] if redo else [step for step in change.steps if self._setting.is_lasting(step)]
         told = dict.fromkeys(self._setting.domain.describe(step, now.name) for step in lasting)
         said = [reply("redone" if redo else "undone", lines=_quoted(change))]
-        said += [reply("answer", answer=wording.sentence(one)) for one in news[:_MOST_QUOTED]]
+        said += [reply("answer", answer=prose.sentence(one)) for one in news[:_MOST_QUOTED]]
         said += [
             reply("rule_kept", rule=title) if text else reply("rule_dropped", rules=f'"{title}"')
             for (kind, title), text in change.notes.items()
             if kind == NoteKind.RULE
         ]
-        troubles = [f"{wording.listing(list(told))} cannot be undone"] * bool(told)
+        troubles = [f"{prose.listing(list(told))} cannot be undone"] * bool(told)
         lessons = change.tasks or change.notes or len(change.lessons) or len(inverse.lessons)
         self._restore(ChainMap(change.things, inverse.things), said, troubles, bool(lessons))
         if instead:
@@ -117,17 +118,17 @@ class Undoer:
         reason = "; ".join((*troubles, *failed))
         if reason and not (results or has_effect):
             raise refusal(Code.IMPOSSIBLE, reason)
-        lines = filter(None, (wording.listing(list(dict.fromkeys(results))), reason))
+        lines = filter(None, (prose.listing(list(dict.fromkeys(results))), reason))
         outcome = Outcome(Status.FAILED, Code.IMPOSSIBLE, reason) if failed else Outcome()
         self._voice.finish(
-            outcome, *said, *(reply("answer", answer=wording.sentence(one)) for one in lines)
+            outcome, *said, *(reply("answer", answer=prose.sentence(one)) for one in lines)
         )
 
 
 def _quoted(change: Change) -> str:
     if len(change.lines) > _MOST_QUOTED:
         return f"the last {len(change.lines)} things that you told me"
-    return wording.listing([f'"{shorten(line, 80, placeholder="...")}"' for line in change.lines])
+    return prose.listing([f'"{shorten(line, 80, placeholder="...")}"' for line in change.lines])
 
 
 def _news(had: Routine | None, has: Routine | None) -> str:

@@ -11,7 +11,7 @@ from tutee_core.discourse.references import in_order
 from tutee_core.discourse.replies import reply
 from tutee_core.discourse.setting import Refers
 from tutee_core.discourse.states import ActionState, action_state
-from tutee_core.language import lexicon
+from tutee_core.language import lexicon, prose
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.language.verbal import RELATIONS
 from tutee_core.messages import Belief, Thing
@@ -26,7 +26,7 @@ def which(
     labels, (start, end) = wording.distinctions(listed, belief), wording.ends(listed)
     match action_state(len(listed), they_differ=bool(labels), there_are_two=len(listed) == 2):
         case ActionState.ATTRIBUTE_SELECTION:
-            asks = reply("which", name=name, options=wording.listing(labels, "or"))
+            asks = reply("which", name=name, options=prose.listing(labels, "or"))
         case ActionState.RIGHT_LEFT_SELECTION:
             asks = reply("which", name=name, options=f"the {start} one or the {end} one")
         case _:

@@ -10,6 +10,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tutee_core.files import Section, Versioned
+from tutee_core.language.prose import capitalised
 from tutee_core.messages import Code, Event, EventKind, Outcome, Report, Status, Tone
 from tutee_core.paths import config_dir
 
@@ -70,7 +71,7 @@ class Voice:
         for one in replies:
             act, wordings = self._replies[one.name]
             gaps = {name: str(value) for name, value in one.gaps}
-            gaps |= {name.title(): text[:1].upper() + text[1:] for name, text in gaps.items()}
+            gaps |= {name.title(): capitalised(text) for name, text in gaps.items()}
             text = wordings.say[self._said[one.name] % len(wordings.say)].format_map(gaps)
             self._said[one.name] += 1
             text = text[:-1] if text.endswith(("..", "?.")) else text

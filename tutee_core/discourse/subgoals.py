@@ -13,10 +13,9 @@ from enum import StrEnum, auto
 
 from tutee_core.clock import Interrupt
 from tutee_core.decision.run import require_spared
-from tutee_core.discourse import wording
 from tutee_core.discourse.questions import SetbackError
 from tutee_core.discourse.replies import Reply, reply
-from tutee_core.language import verbal
+from tutee_core.language import prose, verbal
 from tutee_core.language.intents import Frame
 from tutee_core.messages import Belief, Code, Literal, Outcome, Status, Thing, fact
 from tutee_core.planning.domain import Domain, Obstacle
@@ -108,4 +107,4 @@ class Subgoals:
             if fact(action.sorts[action.head.args.index(variable)], thing.id) in state
             and not any(rules_out(obstacle, variable) for obstacle in action.impossible)
         ]
-        return [reply("instead", offers=wording.listing(offers, "or"))] if offers else []
+        return [reply("instead", offers=prose.listing(offers, "or"))] if offers else []

@@ -9,25 +9,11 @@ from tutee_core import geometry
 from tutee_core.discourse.references import axis
 from tutee_core.knowledge.ownership import in_reply, owner
 from tutee_core.language.intents import Phrase
+from tutee_core.language.prose import counted, listing
 from tutee_core.messages import Belief, Literal, Thing
 
-_NUMBERS = "no one two three four five six seven eight nine ten".split()
 _LISTED = 4
 """The most options that are described one by one."""
-
-
-def listing(items: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def number(count: int) -> str:
-    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
-
-
-def counted(name: str, count: int) -> str:
-    if count == 1:
-        return f"{'an' if name[:1] in 'aeiou' else 'a'} {name}"
-    return f"{number(count)} {name}{'es' if name.endswith(('s', 'x', 'sh', 'ch')) else 's'}"
 
 
 def inventory(things: Sequence[Thing]) -> str:
@@ -130,10 +116,6 @@ def ends(things: Sequence[Thing]) -> tuple[str, str]:
 
 def _height(thing: Thing) -> float:
     return thing.shape.top - thing.shape.bottom
-
-
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?')) else '.'}"
 
 
 def burden(steps: Sequence[Literal]) -> str:

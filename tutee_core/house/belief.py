@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from tutee_core.language.prose import capitalised
 from tutee_core.messages import Belief, Literal, Sighting, Thing, fact, opposite
 from tutee_core.planning.diagnosis import Diagnosis, Moment, diagnose
 from tutee_core.planning.planner import Planner
@@ -118,7 +119,7 @@ class Mind:
                 text = text.replace(" on the ", " in the ")
             for verb in (" is ", " are "):
                 if verb in text:
-                    return f"{text[0].upper()}{text[1:].replace(verb, f'{verb}no longer ', 1)}. "
+                    return f"{capitalised(text).replace(verb, f'{verb}no longer ', 1)}. "
         return ""
 
 

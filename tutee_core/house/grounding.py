@@ -15,7 +15,7 @@ from tutee_core.house.resolving import Resolver
 from tutee_core.house.state import LOCATED, State
 from tutee_core.house.wording import asked, phrased, told
 from tutee_core.knowledge.names import turned_around
-from tutee_core.language import verbal
+from tutee_core.language import prose, verbal
 from tutee_core.language.intents import REFER, Frame, Phrase
 from tutee_core.messages import Code, Literal, Thing, fact
 from tutee_core.planning.domain import PLACE, RECIPIENT, THEME, TOOL, Command, Domain
@@ -73,7 +73,7 @@ class Grounding:
             step.result for step in steps if step is steps[-1] or not step.result.startswith("I ")
         ]
         plan = ", then ".join(step.plan for step in steps)
-        result = wording.listing(list(dict.fromkeys(results)))
+        result = prose.listing(list(dict.fromkeys(results)))
         return Grounded(goals, plan, result, steps[-1].focus, meant=self._meant)
 
     def _first_that_works(self, readings: range, focus: Focus) -> Grounded:
@@ -159,7 +159,7 @@ class Grounding:
         verb = verbal.verb_for(frame)
         if THEME in variables(*listed[-1].goal) and not frame.themes:
             raise detail(f"What should I {verb}?", self._request, (index, WHAT))
-        themes = turned_around(wording.listing([theme.text for theme in frame.themes]))
+        themes = turned_around(prose.listing([theme.text for theme in frame.themes]))
         raise detail(f"Where should I {verb} {themes}".strip() + "?", self._request, (index, GOAL))
 
     def _is_item(self, sort: Literal, parts: dict[str, Phrase | None]) -> bool:
@@ -226,10 +226,10 @@ class Grounding:
         things = tuple(values[THEME] for values, _ in rows if THEME in values) or tuple(
             filter(None, [focus.place])
         )
-        result = wording.listing(list(dict.fromkeys(filter(None, results)))) or "that is so"
+        result = prose.listing(list(dict.fromkeys(filter(None, results)))) or "that is so"
         return Grounded(
             tuple(goals),
-            wording.listing(plans),
+            prose.listing(plans),
             result,
             replace(focus, things=things or focus.things),
         )

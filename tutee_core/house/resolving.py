@@ -20,6 +20,7 @@ from tutee_core.house.references import HouseReferences, is_user, plain
 from tutee_core.house.state import LOCATED, State
 from tutee_core.house.wording import place_of
 from tutee_core.knowledge.names import turned_around
+from tutee_core.language import prose
 from tutee_core.language.intents import Phrase, settled
 from tutee_core.messages import Literal, Thing, fact
 from tutee_core.planning.domain import THEME, Domain
@@ -223,7 +224,7 @@ def which(
     labels = [f"the {thing.name}" for thing in things]
     if len(set(labels)) < len(labels):
         labels = [f"the {thing.name} {place_of(thing, state)}".strip() for thing in things]
-    asks = reply("which", name=name, options=wording.listing(labels, "or"))
+    asks = reply("which", name=name, options=prose.listing(labels, "or"))
     return ChoiceError(asks, request, slot, [thing.id for thing in things])
 
 

@@ -27,6 +27,7 @@ from tutee_core.house.wording import (
 )
 from tutee_core.knowledge.names import turned_around
 from tutee_core.knowledge.semantic_map import Whereabouts
+from tutee_core.language import prose
 from tutee_core.language.intents import Frame, Phrase
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, Literal, NoteKind, Thing
@@ -51,7 +52,7 @@ class House:
             for c in domain.commands.values()
             if "{" in c[-1].says and c[-1].goal[0].name not in (*rough, "here")
         )
-        self.abilities = f"I can {wording.listing(list(verbs))} things."
+        self.abilities = f"I can {prose.listing(list(verbs))} things."
 
     def request(self, text: str, frames: Sequence[Frame]) -> Request:
         plain = ellipsis.plain_request(text, frames)
@@ -102,7 +103,7 @@ class House:
         ).ground(focus)
         references = self.references(belief, focus)
         unchecked = (w for one in grounded.meant.items() for w in references.unchecked(*one))
-        if grounded.result and (words := wording.listing(list(dict.fromkeys(unchecked)), "or")):
+        if grounded.result and (words := prose.listing(list(dict.fromkeys(unchecked)), "or")):
             return replace(grounded, result=f"{grounded.result}, but I cannot tell what is {words}")
         return grounded
 
@@ -119,8 +120,8 @@ class House:
         plans = list(filter(None, (asked(part, self.domain, state) for part in goal)))
         if not plans or any(state.lacking(goal)):
             return None
-        result = wording.listing([told(part, self.domain, state) for part in goal])
-        return Grounded((goal,), wording.listing(plans), result, Focus(goal[-1].args[:1]))
+        result = prose.listing([told(part, self.domain, state) for part in goal])
+        return Grounded((goal,), prose.listing(plans), result, Focus(goal[-1].args[:1]))
 
     def result(self, grounded: Grounded, before: Belief, after: Belief) -> str:
         state, last = self._state(after), grounded.goals[-1][-1]
@@ -138,7 +139,7 @@ class House:
             for part in parts
             if state.holds(part) or part in (last, *deeds)
         )
-        return wording.listing(list(dict.fromkeys(filter(None, lasting))))
+        return prose.listing(list(dict.fromkeys(filter(None, lasting))))
 
     def answer(self, question: Frame, belief: Belief, focus: Focus) -> tuple[str, list[Thing]]:
         state, references = self._state(belief), self.references(belief, focus)
@@ -156,7 +157,7 @@ class House:
             return self._unknown(phrase, state), []
         lead = {
             "exists": "Yes. " if found else "No. ",
-            "count": f"I know of {wording.number(len(found)).replace('no', 'none')}. ",
+            "count": f"I know of {prose.number(len(found)).replace('no', 'none')}. ",
         }.get(question.verb, "")
         parts = (self._about(thing, state, question.verb != "where") for thing in found or named)
         return lead + " ".join(dict.fromkeys(parts)), found or named
@@ -201,7 +202,7 @@ class House:
             lines = [f"{subject(thing)} {where}"]
         else:
             lines = [f"I last saw the {thing.name} {where}".replace("the you", "you")]
-        return " ".join(map(wording.sentence, lines + known))
+        return " ".join(map(prose.sentence, lines + known))
 
     def _unknown(self, phrase: Phrase, state: State) -> str:
         lost = state.named(phrase.noun, state.belief.things) if phrase.noun else []

@@ -9,6 +9,7 @@ from tutee_core.discourse import wording
 from tutee_core.house.state import LOCATED, State
 from tutee_core.knowledge.commonsense import load_commonsense
 from tutee_core.knowledge.names import be
+from tutee_core.language import prose
 from tutee_core.messages import Belief, Literal, Thing
 from tutee_core.planning.domain import Domain
 from tutee_core.planning.terms import did, fill, match
@@ -65,7 +66,7 @@ def news(before: Belief, domain: Domain, state: State) -> str:
     parts = [told(one, domain, state) for one in new]
     if before.held and not now.held and not any(parts):
         parts = [f"I no longer hold the {before.name(before.held)}"]
-    return wording.listing(list(dict.fromkeys(filter(None, parts))))
+    return prose.listing(list(dict.fromkeys(filter(None, parts))))
 
 
 def asked(literal: Literal, domain: Domain, state: State) -> str:

@@ -22,8 +22,6 @@ LOOSE = 0.5
 """What is left of a fit without a compound's first word, as when a mug is taken for a tea mug."""
 _RARITY = 0.05
 """The most that a listed word loses for usually meaning something else."""
-_MADE_OR_EATEN = (6, 13)
-"""WordNet's files of artefacts and of food."""
 
 
 def fit(word: str, thing: Thing, vocabulary: Vocabulary) -> float:
@@ -98,7 +96,7 @@ def _lineages(noun: str) -> tuple[tuple[str, ...], ...]:
     """For its two commonest senses as a household thing, the synset and all above it."""
     for form in (noun, noun.rpartition(" ")[2]):
         senses = wordnet.senses(wordnet.singular(form), wordnet.NOUN) if form else ()
-        household = [sense for sense in senses if sense.topic in _MADE_OR_EATEN][:2]
+        household = [sense for sense in senses if sense.topic in wordnet.MADE_OR_EATEN][:2]
         if chosen := household or senses[:1]:
             return tuple(wordnet.ancestors(sense.synset, wordnet.NOUN) for sense in chosen)
     return ()

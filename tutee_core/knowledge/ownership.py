@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from tutee_core.knowledge.names import turned_around
+from tutee_core.language.prose import capitalised
 
 _OWNER = re.compile(r"\b((?:(?:my|our|your) )?[^\W_]+ ?'s|my|your|our|his|her|their) ")
 
@@ -17,7 +18,7 @@ def owner(name: str) -> str:
 def in_reply(name: str) -> str:
     """As the robot says it: "your mug", and "Anna's cup"."""
     is_someones = name.partition(" ")[0].endswith("'s")
-    return name[0].upper() + name[1:] if is_someones else turned_around(name)
+    return capitalised(name) if is_someones else turned_around(name)
 
 
 def is_short_for(said: str, name: str) -> bool:

@@ -9,6 +9,7 @@ from tutee_core import geometry
 from tutee_core.errors import refusal
 from tutee_core.knowledge.commonsense import load_commonsense
 from tutee_core.knowledge.names import Name, be, turned_around
+from tutee_core.language.chunks import ARTICLES
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import Belief, Code, Note, NoteKind, Thing
 from tutee_core.vocabulary import Vocabulary, load_vocabulary
@@ -19,7 +20,6 @@ REFRESH_NS = 60 * 10**9
 """How old the note of an unmoved thing may grow. A restart loses no more than this."""
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
-_DETERMINERS = frozenset("the a an some my our your".split())
 
 Whereabouts = Iterable[tuple[NoteKind, str, str]]
 """For each thing in view, the kind of note, its name, and its place in words."""
@@ -57,7 +57,7 @@ class SemanticMap:
     def tell(self, subject: str, place: str) -> None:
         """Note the user's word for it, as in `tell("keys", "on the desk")`."""
         name = subject.casefold().split()
-        while name and name[0] in _DETERMINERS:
+        while name and name[0] in ARTICLES:
             name.pop(0)
         where = turned_around(place)
         if not name or not where:

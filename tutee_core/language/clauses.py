@@ -24,7 +24,7 @@ from tutee_core.language.verbs import known_verb
 from tutee_core.vocabulary import Verb
 
 _DIRECTED = frozenset({"into", "onto", "to"})
-_PLACES = frozenset("in on beside left right front behind under between".split())
+PLACES = frozenset("in on beside left right front behind under between".split())
 _SOURCES = frozenset({"from", "out"})
 _PLACING = frozenset(
     "put move want bring stack release return pour attach repeat discard".split()
@@ -242,7 +242,7 @@ def _role(frame: Frame, link: Link) -> str:
 
 
 def _ends_a_role(frame: Frame, link: Link) -> bool:
-    placing = frame.verb in _PLACING and link.relation in _PLACES and not frame.recipient
+    placing = frame.verb in _PLACING and link.relation in PLACES and not frame.recipient
     return link.relation in (*_DIRECTED, EXCEPT) or (placing and frame.verb != "bring")
 
 
@@ -254,7 +254,7 @@ def _readings(frame: Frame, before: list[Phrase], group: Group) -> Iterator[Fram
     free = [at for at, link in enumerate(links) if not link.describes]
     splits = [at for at in free if links[at].relation in _DIRECTED and frame.verb in _AIMED][-1:]
     if not splits and frame.verb in _PLACING and not frame.recipient:
-        places = [at for at in free if links[at].relation in _PLACES]
+        places = [at for at in free if links[at].relation in PLACES]
         places = places[:1] if group.head and group.head.determiner in ("it", "them") else places
         splits = sorted(places, key=lambda at: not _hangs_together(links[at:]))
     elif not splits and frame.wording == "take" and not _hangs_together(links, beside=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from tutee_core.language.arguments import Arguments
 from tutee_core.language.chart import Tree
-from tutee_core.language.clauses import ClauseReader, is_room
+from tutee_core.language.clauses import PLACES, ClauseReader, is_room
 from tutee_core.language.gaps import with_shared_objects
 from tutee_core.language.intents import Frame, IntentKind, Phrase
 from tutee_core.language.lexicon import Lexicon
@@ -18,7 +18,6 @@ from tutee_core.vocabulary import Verb
 MAX_FRAMES = 40
 STATEMENTS = frozenset({"at", "is", "alias"})
 _AS_IT_SHOULD_BE = frozenset("sure so such see if".split())
-_DESTINATIONS = frozenset("in on beside left right front behind under between".split())
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ class SentenceReader:
         group = said.groups[0]
         if said.direction:
             return (Frame("", (Phrase(tree.text, rank=said.direction),), setting=said.direction),)
-        if not group.head and group.links and group.links[0].plain in _DESTINATIONS:
+        if not group.head and group.links and group.links[0].plain in PLACES:
             link = group.links[0]
             goal = (
                 attach(link.phrase, group.links[1:]) if len(link.phrases) == 1 else group.described
@@ -131,7 +130,7 @@ class SentenceReader:
         if nickname := tree.first("nickname"):
             return Frame("alias", tuple(said.themes), setting=nickname.all("name")[0].text)
         last = said.groups[-1]
-        if tree.value == "at" and last.links and last.links[0].plain in _DESTINATIONS:
+        if tree.value == "at" and last.links and last.links[0].plain in PLACES:
             link, rest = last.links[0], last.links[1:]
             last.links = []
             goal = attach(link.phrase, rest)

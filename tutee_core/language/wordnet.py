@@ -17,6 +17,8 @@ from pathlib import Path
 from tutee_core.errors import InputError
 
 NOUN, VERB, ADJECTIVE, ADVERB = "noun", "verb", "adj", "adv"
+MADE_OR_EATEN = (6, 13)
+"""The topics of artefacts and of food."""
 _PARTS = {"1": NOUN, "2": VERB, "3": ADJECTIVE, "4": ADVERB, "5": ADJECTIVE}
 _ENDINGS = {
     NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",

@@ -14,6 +14,7 @@ from scipy.spatial.transform import Rotation
 from tutee_core import geometry
 from tutee_core.clock import Clock
 from tutee_core.knowledge.certainty import PLAUSIBLE
+from tutee_core.language.lexicon import ORDINALS
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
     YOU,
@@ -52,7 +53,6 @@ SHIFTED = 0.002
 ASIDE, AHEAD = 0.65, 1.1
 """How far from the arm's base objects are taken in."""
 EDGE = 0.02
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _COMPLETE = {
     **dict.fromkeys("in_room at holding room fixture stores graspable hollow".split(), 1),
     **dict.fromkeys("adjoins stands on has visits".split(), 2),
@@ -197,7 +197,7 @@ def _places(
         return Thing(id_, names.get(id_, noun), "" if id_ in names else detail, shape)
 
     for number, (id_, room) in enumerate(atlas.regions.items()):
-        ordinal = _ORDINALS[number] if number < len(_ORDINALS) else f"{number + 1}th"
+        ordinal = ORDINALS[number] if number < len(ORDINALS) else f"{number + 1}th"
         yield thing(
             id_, "room", ordinal, shapes.place(atlas.floor.outline(room.cells), room.middle)
         )

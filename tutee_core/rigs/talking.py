@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tutee_core.control.guard import Guard
 from tutee_core.decision.decider import Decider
 from tutee_core.dialogue.dialogue import Dialogue
 from tutee_core.language.intake import Intake
 from tutee_core.language.intents import Intent
-from tutee_core.messages import OWNER, Event, Progress, Utterance
+from tutee_core.messages import OWNER, Event, EventKind, Progress, Utterance
 from tutee_core.settings import IntakeSettings
 from tutee_core.understanding.tiers import Understanding
 
@@ -61,3 +61,7 @@ class Talking:
     def _emit(self, event: Event) -> None:
         self.events.append(event)
         self.on_event(event)
+
+
+def said_in(events: Iterable[Event]) -> str:
+    return " ".join(event.text for event in events if event.kind == EventKind.SAID)

@@ -19,8 +19,6 @@ from tutee_core.paths import config_dir
 from tutee_core.rules.rule import Rule, parse_rule
 
 HOUSEHOLD, NONE = "household", "none"
-_MADE_OR_EATEN = (6, 13)
-"""WordNet's files of artefacts and of food."""
 
 
 def _words(text: str) -> str:
@@ -112,6 +110,6 @@ def _meanings(noun: str) -> tuple[str, ...]:
     """Its synsets as a household thing, the commonest first, or else its commonest of all."""
     for form in filter(None, (noun, wordnet.singular(noun), noun.rpartition(" ")[2])):
         if senses := wordnet.senses(form, wordnet.NOUN):
-            household = [sense for sense in senses if sense.topic in _MADE_OR_EATEN]
+            household = [sense for sense in senses if sense.topic in wordnet.MADE_OR_EATEN]
             return tuple(sense.synset for sense in household or senses[:1])
     return ()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from tutee_core.language.prose import counted
 from tutee_core.routines import Method, Routine, Step
 from tutee_core.skills.parts import Part, Reading
 
@@ -81,19 +82,15 @@ def _when(uses: Uses, others: Uses) -> str:
     if shared:
         return "{} is {}".format(*min(shared))
     own = _constants(uses[0]).difference(*map(_constants, others))
-    return f"{_THERE} {_some(min(own).removeprefix('the '))}" if own and others else ""
+    return f"{_THERE} {counted(min(own).removeprefix('the '), 1)}" if own and others else ""
 
 
 def _facts(part: Part) -> frozenset[tuple[str, str]]:
-    return part.traits | {(gap, _some(name.split()[-1])) for gap, name in part.names.items()}
+    return part.traits | {(gap, counted(name.split()[-1], 1)) for gap, name in part.names.items()}
 
 
 def _constants(part: Part) -> set[str]:
     return {phrase for piece in part.pieces for phrase in piece.key[1:]} - part.names.keys()
-
-
-def _some(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def _effects(routine: Routine, uses: Uses, readings: Sequence[Reading]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from tutee_core.language.chunks import DETERMINERS
 from tutee_core.language.intents import Frame
 from tutee_core.planning.domain import WORD, Domain
-from tutee_core.routines import Step, do
+from tutee_core.routines import GAP_NAMES, Step, do
 from tutee_core.skills.conditions import Replay
 from tutee_core.skills.deeds import Deed, Reader, passed_on, verb_of
 from tutee_core.skills.demonstrations import Demonstration
@@ -18,7 +18,6 @@ from tutee_core.skills.mentions import Mention, clauses, mentions
 from tutee_core.tasks import Kind
 from tutee_core.vocabulary import headwords
 
-GAPS = ("thing", "other", "third", "fourth")
 Key = tuple[str, ...]
 """What a step means, however it is worded: its sense, and then its gaps and constants."""
 
@@ -99,9 +98,13 @@ class Reading:
         before = [self._conditions(deed, [one.name for one in said], deeds) for deed in deeds]
         handled = {name for deed in chain(deeds, *before) for name in deed.names}
         said = [mention for mention in said if mention.name in handled]
-        if not deeds or clause.partition(" ")[0] in ("", *DETERMINERS) or len(said) > len(GAPS):
+        if (
+            not deeds
+            or clause.partition(" ")[0] in ("", *DETERMINERS)
+            or len(said) > len(GAP_NAMES)
+        ):
             return None
-        gaps = {one.name: f"{{{gap}}}" for one, gap in zip(said, GAPS, strict=False)}
+        gaps = {one.name: f"{{{gap}}}" for one, gap in zip(said, GAP_NAMES, strict=False)}
         pieces = (
             replace(self._piece(deed, gaps), conditions=tuple(_goal(one, gaps) for one in met))
             for deed, met in zip(deeds, before, strict=True)

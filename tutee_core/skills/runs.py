@@ -7,10 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from tutee_core.routines import Method, Routine, do
+from tutee_core.routines import GAP_NAMES, Method, Routine, do
 from tutee_core.skills.generalising import REPEATED
 from tutee_core.skills.labels import Label, Relabelled, call
-from tutee_core.skills.parts import GAPS
 
 LONG, LONGEST, MOST_GAPS = 3, 8, 2
 
@@ -89,7 +88,7 @@ def _gaps(uses: Sequence[_Use]) -> dict[int, str]:
     """By their places among a use's things."""
     columns = enumerate(zip(*(use.names for use in uses), strict=True))
     varied = [at for at, names in columns if len(set(names)) > 1]
-    return {at: f"{{{gap}}}" for at, gap in zip(varied, GAPS, strict=False)}
+    return {at: f"{{{gap}}}" for at, gap in zip(varied, GAP_NAMES, strict=False)}
 
 
 def _is_worth_a_name(uses: list[_Use]) -> bool:

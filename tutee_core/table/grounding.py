@@ -15,6 +15,7 @@ from tutee_core.discourse.references import References, is_table
 from tutee_core.discourse.setting import Focus, Grounded
 from tutee_core.discourse.states import ActionState, action_state
 from tutee_core.errors import RequestError, failure, refusal
+from tutee_core.language import prose
 from tutee_core.language.intents import REFER, Phrase, settled
 from tutee_core.language.verbal import RELATIONS, verb_for
 from tutee_core.messages import TABLE, Belief, Code, Literal, Thing, fact
@@ -71,7 +72,7 @@ def ground(
     return Grounded(
         goals,
         (", then " if len(goals) > 1 else " and ").join(step.plan for step in told),
-        wording.listing(list(dict.fromkeys(step.result for step in told))),
+        prose.listing(list(dict.fromkeys(step.result for step in told))),
         context.focus,
         meant={phrase: ids for step in steps for phrase, ids in step.meant.items()},
     )
@@ -174,7 +175,7 @@ class _Clause:
                 told = action.says.format_map(
                     dict(zip(action.parameters, (themes[0].name, "..."), strict=True))
                 )
-                raise self._ask(wording.sentence(f"{told.replace('the ...', 'what')}?"), GOAL)
+                raise self._ask(prose.sentence(f"{told.replace('the ...', 'what')}?"), GOAL)
             rows = [[theme, self._place(frame.goal, places, themes)] for theme in themes]
         goals = tuple((fact(did(frame.verb), *(thing.id for thing in row)),) for row in rows)
         done = [
@@ -188,8 +189,8 @@ class _Clause:
         )
         return Grounded(
             goals,
-            f"start {wording.listing(done)}",
-            f"I have finished {wording.listing(done)}",
+            f"start {prose.listing(done)}",
+            f"I have finished {prose.listing(done)}",
             focus,
         )
 
@@ -351,7 +352,7 @@ class _Clause:
     def _where(self, themes: list[Thing]) -> QuestionError:
         text = f"Where should I put {wording.the(themes)}?"
         if self._frame.relation in geometry.SIDES and not self._frame.goal:
-            text = wording.sentence(f"{RELATIONS[self._frame.relation]} what?")
+            text = prose.sentence(f"{RELATIONS[self._frame.relation]} what?")
         return self._ask(text, GOAL)
 
     def _ask(self, question: str, slot: int) -> QuestionError:

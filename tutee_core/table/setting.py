@@ -14,6 +14,7 @@ from tutee_core.discourse.subgoals import Subgoals
 from tutee_core.knowledge import states
 from tutee_core.knowledge.certainty import judge
 from tutee_core.knowledge.semantic_map import on_the_table
+from tutee_core.language import prose
 from tutee_core.language.intents import REFER, Frame, Phrase
 from tutee_core.language.verbal import RELATIONS
 from tutee_core.messages import TABLE, Belief, Literal, Thing, fact
@@ -35,7 +36,7 @@ class Table:
         self.abilities = (
             "I can pick things up, put them in, on or beside other things, and stack them."
         )
-        self.abilities += f" This robot can also {wording.listing(own)}." * bool(own)
+        self.abilities += f" This robot can also {prose.listing(own)}." * bool(own)
 
     def request(self, text: str, frames: Sequence[Frame]) -> Request:
         plain = ellipsis.plain_request(text, frames)
@@ -79,7 +80,7 @@ class Table:
             else:
                 return None
         focus = Focus(tuple(part.args[0] for part in goal))
-        return Grounded((goal,), wording.listing(plans), wording.listing(results), focus)
+        return Grounded((goal,), prose.listing(plans), prose.listing(results), focus)
 
     def result(self, grounded: Grounded, before: Belief, after: Belief) -> str:
         return grounded.result
@@ -153,23 +154,21 @@ def about_the_table(
     if not found:
         return f"I don't see {wording.missing(phrase)}.", []
     if question.verb == "colour":
-        colours = wording.listing(list(dict.fromkeys(thing.colour for thing in found)))
+        colours = prose.listing(list(dict.fromkeys(thing.colour for thing in found)))
         return f"{'It is' if len(found) == 1 else 'They are'} {colours}.", found
     if question.verb == "where" or lead:
         told = (
             f"{'the' if len(found) == 1 else 'one'} {t.name} is {wording.whereabouts(t, belief)}"
             for t in found
         )
-        return lead + " ".join(map(wording.sentence, told)), found
+        return lead + " ".join(map(prose.sentence, told)), found
     seen = [thing for thing in found if thing.id != belief.held]
-    lead = {"count": f"{wording.number(len(found)).title()}. ", "exists": "Yes. "}.get(
+    lead = {"count": f"{prose.number(len(found)).title()}. ", "exists": "Yes. "}.get(
         question.verb, ""
     )
     lines = [f"I see {wording.inventory(seen)}."] if seen else []
     places: dict[str, list[Thing]] = {}
     for thing in found:
         places.setdefault(wording.resting(thing, belief), []).append(thing)
-    lines += [
-        wording.sentence(f"{wording.are(things)} {at}") for at, things in places.items() if at
-    ]
+    lines += [prose.sentence(f"{wording.are(things)} {at}") for at, things in places.items() if at]
     return lead + " ".join(lines), found

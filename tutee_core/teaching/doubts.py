@@ -10,6 +10,7 @@ from tutee_core.discourse import wording
 from tutee_core.discourse.references import asked_words
 from tutee_core.discourse.setting import Refers
 from tutee_core.knowledge.certainty import Doubt, Verdict, judge
+from tutee_core.language import prose
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Belief, Match, Thing
 from tutee_core.teaching import conditions
@@ -69,7 +70,7 @@ def decide(
 
 def question(doubt: Doubt, condition: Condition, belief: Belief) -> str:
     is_noun = any(doubt.word in asked_words(phrase)[0] for phrase in _phrases(condition))
-    word, name = wording.counted(doubt.word, 1) if is_noun else doubt.word, belief.name(doubt.thing)
+    word, name = prose.counted(doubt.word, 1) if is_noun else doubt.word, belief.name(doubt.thing)
     alike = [thing for thing in belief.things if thing.name == name]
     labels = wording.distinctions(alike, belief) if alike[1:] else []
     which = f" ({labels[[thing.id for thing in alike].index(doubt.thing)]})" if labels else ""

@@ -10,10 +10,8 @@ from tutee_core.errors import refusal
 from tutee_core.language import chunks
 from tutee_core.language.directives import counted
 from tutee_core.messages import Code
-from tutee_core.routines import GAP, Method, Routine, Step, do, gaps, rewritten, walk
+from tutee_core.routines import GAP, GAP_NAMES, Method, Routine, Step, do, gaps, rewritten, walk
 from tutee_core.teaching import telling
-
-_NAMES = ("thing", "other", "third", "fourth")
 
 
 def with_method(old: Routine | None, heading: str, method: Method) -> Routine:
@@ -113,8 +111,8 @@ def with_constant(routine: Routine, words: str) -> Routine:
 
 def with_parameter(routine: Routine, words: str) -> list[Routine]:
     """A task in which that thing varies, and the old one as a case of it if need be."""
-    if not (free := [name for name in _NAMES if name not in routine.gaps]):
-        raise refusal(Code.INVALID, f"a task may have {len(_NAMES)} parameters")
+    if not (free := [name for name in GAP_NAMES if name not in routine.gaps]):
+        raise refusal(Code.INVALID, f"a task may have {len(GAP_NAMES)} parameters")
     gap = f"{{{free[0]}}}"
     general = replace(substituted(routine, words, gap), also=())
     if words in routine.heading:

@@ -9,7 +9,7 @@ from tutee_core.language import chunks, wordnet
 from tutee_core.language.chunks import GENERIC, PRONOUNS, Tokens, joined
 from tutee_core.language.intents import Phrase
 from tutee_core.messages import Belief
-from tutee_core.routines import GAP, Step, gaps, rewritten, walk
+from tutee_core.routines import GAP, GAP_NAMES, Step, gaps, rewritten, walk
 from tutee_core.tasks import Kind
 from tutee_core.teaching.pronouns import Topic, resolved
 from tutee_core.teaching.reading import Reading
@@ -17,7 +17,6 @@ from tutee_core.teaching.running import Argument, Run, Scope, spoken
 
 Candidates = Callable[[Phrase], tuple[str, ...]]
 """The ids of the known things that fit."""
-_NAMES = ("thing", "other", "third", "fourth")
 _LIGHT = frozenset("make do have set lay prepare fix brew call".split())
 """With these verbs the object says what the task is, as in "make tea" and "make the bed"."""
 _IDIOMATIC = frozenset("table time day way mess rest".split())
@@ -161,7 +160,7 @@ def is_generic(argument: Argument) -> bool:
 def begin(command: str, reading: Reading, argument: Callable[[str], Argument]) -> Lesson:
     """`argument` makes one of a noun phrase, which may be a gap of the task that asked."""
     said, scope, kept = chunks.command(chunks.tokens(command)), Scope(), set[str]()
-    names = iter(_NAMES)
+    names = iter(GAP_NAMES)
     if said[:1] == ["make"] and said[1:2] in (["me"], ["us"]):
         del said[1]
     for start, end in (spans := _parameters(said, reading)):
@@ -207,7 +206,7 @@ def _parameters(said: Tokens, reading: Reading) -> list[tuple[int, int]]:
         idiom = words[-1] in _IDIOMATIC and (words[-1] != "table" or len(words) < 3)
         return thing and not light and not idiom
 
-    return [span for span in spans if varies(*span)][: len(_NAMES)]
+    return [span for span in spans if varies(*span)][: len(GAP_NAMES)]
 
 
 def _mentions(said: Tokens, has_a_verb: bool) -> list[tuple[int, int]]:

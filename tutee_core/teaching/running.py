@@ -8,7 +8,7 @@ from typing import Any
 
 from tutee_core import tasks
 from tutee_core.knowledge.certainty import Doubt
-from tutee_core.language import chunks, lexicon, wordnet
+from tutee_core.language import chunks, lexicon, prose, wordnet
 from tutee_core.language.intents import Bound, Phrase
 from tutee_core.language.sentences import MAX_FRAMES
 from tutee_core.messages import Literal
@@ -168,7 +168,7 @@ def counted_out(words: str) -> tuple[str, int]:
     if not count or count % 1 or not 1 < count <= MAX_FRAMES or "of" in said[start:end]:
         return words, 0
     named = [*said[start + 1 : end - 1], wordnet.singular(said[end - 1])]
-    article = "an" if named[0][0] in "aeiou" else "a"
+    article = prose.article(named[0])
     return chunks.joined([*said[:start], article, *named, *said[end:]]), int(count)
 
 

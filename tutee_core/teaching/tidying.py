@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from tutee_core.messages import Literal
-from tutee_core.tasks import Task
+from tutee_core.tasks import Task, all_literals
 
 
 class Tidying:
@@ -17,7 +17,7 @@ class Tidying:
     def without(self, steps: Sequence[Literal], task: Task) -> list[Literal]:
         """Without the closing of a drawer that an earlier task opened only to look inside."""
         names = {*self._tidies, *self._tidies.values()}
-        meant = {one.args for one in _literals(task) if one.name in names}
+        meant = {one.args for one in all_literals(task) if one.name in names}
         due = {step for step in self._due if step.args not in meant}
         kept = [step for step in steps if step not in due]
         for step in steps:
@@ -26,9 +26,3 @@ class Tidying:
                 due.add(Literal(self._tidies[step.name], step.args))
         self._due = due
         return kept
-
-
-def _literals(task: Task) -> Iterator[Literal]:
-    yield from task.literals
-    for child in task.children:
-        yield from _literals(child)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tutee_core.discourse import wording
 from tutee_core.discourse.setting import Setting
+from tutee_core.language import prose
 from tutee_core.messages import Belief, Literal
 from tutee_core.routines import Step, do
 
@@ -27,7 +27,7 @@ def shown(looks: Sequence[Belief], setting: Setting, sets: bool) -> list[Step]:
             continue
         words, kind = grounded.plan, [one for one in last.things if one.noun == thing.noun]
         if sets and len(kind) > 1 and all(_alike(net.get(one.id), net[thing.id]) for one in kind):
-            plural = wording.counted(thing.noun, 2).partition(" ")[2]
+            plural = prose.counted(thing.noun, 2).partition(" ")[2]
             words = words.replace(f"the {thing.name}", f"all the {plural}", 1)
         for other in last.things:  # The colour of the only bowl is no part of the task.
             if sum(one.noun == other.noun for one in last.things) == 1:

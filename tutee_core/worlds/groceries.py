@@ -9,7 +9,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from tutee_core.worlds.artwork import Packaging, Paint, Peel
-from tutee_core.worlds.props import METAL, PROPS, SOLID, VISUAL, Geom, Outline, Prop
+from tutee_core.worlds.props import METAL, PROPS, SOLID, VISUAL, Geom, Outline, Prop, cylinder
 
 _SEGMENTS = 24
 _WHITE, _STALK = (0.93, 0.93, 0.9, 1), (0.3, 0.2, 0.1, 1)
@@ -39,11 +39,6 @@ def _rings(outline: Outline) -> np.ndarray:
 
 def _solid(points: np.ndarray, **attributes: object) -> Geom:
     return {"vertex": points.reshape(-1, 3), **SOLID, **attributes}
-
-
-def _rod(radius: float, low: float, high: float, **attributes: object) -> Geom:
-    size, pos = (radius, (high - low) / 2), (0, 0, (low + high) / 2)
-    return {"type": "cylinder", "size": size, "pos": pos, **attributes}
 
 
 def _printed_box(size: Sequence[float], sold: Product) -> tuple[Geom, Geom]:
@@ -83,9 +78,9 @@ def _sleeve(radius: float, low: float, high: float, sold: Product) -> Geom:
 def _tin(radius: float, height: float, mass: float, sold: Product) -> Prop:
     lid = [(radius - 0.002, height), (radius - 0.003, height - 0.003), (0, height - 0.003)]
     body = _rings([(0, 0), (radius, 0), (radius, height - 0.001), (radius, height), *lid])
-    pull = _rod(0.008, height - 0.003, height - 0.002, rgba=(0.5, 0.5, 0.52, 1), **VISUAL)
+    pull = cylinder(0.008, height - 0.003, height - 0.002, rgba=(0.5, 0.5, 0.52, 1), **VISUAL)
     geoms = (
-        _rod(radius, 0, height, **SOLID),
+        cylinder(radius, 0, height, **SOLID),
         _skin(body, rgba=METAL, material="shiny"),
         pull | {"pos": (radius / 2, 0, height - 0.0025)},
         _sleeve(radius, 0.003, height - 0.003, sold),
@@ -99,11 +94,11 @@ def _bottle(body: Outline, cap: tuple[float, float], sold: Product, **lid: objec
     wall = [(0, 0), (radius, 0), (radius, 0.003), (radius, shoulder - 0.003)]
     filled = (*(channel / 255 for channel in sold[1]), 1)
     geoms = (
-        _rod(radius, 0, shoulder, **SOLID),
+        cylinder(radius, 0, shoulder, **SOLID),
         _solid(_rings(body)),
         _skin(_rings([*wall, *body, (0, neck)]), rgba=filled, material="shiny"),
         _sleeve(radius, 0.15 * shoulder, 0.92 * shoulder, sold),
-        _rod(cap[0], neck, cap[1], **lid),
+        cylinder(cap[0], neck, cap[1], **lid),
     )
     return Prop(cap[1], radius, 0.2, geoms)
 
@@ -112,7 +107,7 @@ def _fruit(outline: Outline, peel: Peel, stalk: float = 0.0) -> Prop:
     height, rings = max(z for _, z in outline), _rings(outline)
     geoms = [_solid(rings, **_SOFT), _skin(rings, art=peel, material="shiny")]
     if stalk:
-        geoms.append(_rod(0.0015, outline[-1][1], height + stalk, rgba=_STALK, **VISUAL))
+        geoms.append(cylinder(0.0015, outline[-1][1], height + stalk, rgba=_STALK, **VISUAL))
     return Prop(height, max(radius for radius, _ in outline), 0.14, tuple(geoms), 0.4)
 
 

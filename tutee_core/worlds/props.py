@@ -82,7 +82,7 @@ def _wall(outline: Outline, thickness: float, staves: int = 16) -> Iterator[Geom
             yield {"vertex": corners, **SOLID}
 
 
-def _cylinder(radius: float, low: float, high: float, **attributes: Any) -> Geom:
+def cylinder(radius: float, low: float, high: float, **attributes: Any) -> Geom:
     size, pos = (radius, (high - low) / 2), (0, 0, (low + high) / 2)
     return {"type": "cylinder", "size": size, "pos": pos, **attributes}
 
@@ -90,7 +90,7 @@ def _cylinder(radius: float, low: float, high: float, **attributes: Any) -> Geom
 def _vessel(outside: Outline, thickness: float, floor: float) -> tuple[Geom, ...]:
     inside = [(r - thickness, max(z, floor)) for r, z in reversed(outside)]
     look = _turned([(0, 0), *outside, *inside, (0, floor)])
-    return look, _cylinder(outside[0][0], 0, floor, **SOLID), *_wall(outside, thickness)
+    return look, cylinder(outside[0][0], 0, floor, **SOLID), *_wall(outside, thickness)
 
 
 def _block() -> Prop:
@@ -111,7 +111,7 @@ def _can() -> Prop:
     tab = {"type": "box", "size": (0.007, 0.004, 0.0005), "pos": (-0.004, 0, 0.092)}
     mouth = {"type": "ellipsoid", "size": (0.006, 0.007, 0.0005), "pos": (0.011, 0, 0.0912)}
     geoms = (
-        _cylinder(0.027, 0, 0.094, **SOLID),
+        cylinder(0.027, 0, 0.094, **SOLID),
         _turned([(0, 0), (0.023, 0), (0.027, 0.005)], rgba=METAL),
         _turned([(0, 0.005), (0.027, 0.005), (0.027, 0.083), (0.0215, 0.092)]),
         _turned([*lid, (0, 0.091)], rgba=METAL),
@@ -124,10 +124,10 @@ def _can() -> Prop:
 def _bottle() -> Prop:
     body = [(0.022, 0), (0.025, 0.004), (0.025, 0.075), (0.022, 0.086), (0.014, 0.098)]
     geoms = (
-        _cylinder(0.025, 0, 0.08, **SOLID),
-        _cylinder(0.012, 0.08, 0.135, **SOLID),
+        cylinder(0.025, 0, 0.08, **SOLID),
+        cylinder(0.012, 0.08, 0.135, **SOLID),
         _turned([(0, 0), *body, (0.0105, 0.108), (0.0105, 0.123), (0, 0.123)]),
-        _cylinder(0.012, 0.123, 0.135, rgba=(0.9, 0.9, 0.88, 1), **VISUAL),
+        cylinder(0.012, 0.123, 0.135, rgba=(0.9, 0.9, 0.88, 1), **VISUAL),
     )
     return Prop(0.135, 0.025, 0.1, geoms)
 
@@ -153,7 +153,7 @@ def _plate() -> Prop:
     well = [(0.066, 0.0105), (0.062, 0.0075), (0.058, 0.007), (0.05, 0.007), (0, 0.007)]
     geoms = (
         _turned([(0, 0), *outside, *rim, *well]),
-        _cylinder(0.066, 0, 0.007, **SOLID),
+        cylinder(0.066, 0, 0.007, **SOLID),
         *_wall([(0.073, 0.006), (0.078, 0.014), (0.09, 0.017)], 0.01),
     )
     return Prop(0.017, 0.09, 0.25, geoms, floor=(0.063, 0.007))

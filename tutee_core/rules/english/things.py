@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tutee_core.errors import InputError
-from tutee_core.language import wordnet
+from tutee_core.language import prose, wordnet
 from tutee_core.language.chart import Tree
 from tutee_core.rules.english.words import Words
 from tutee_core.rules.ltl import Formula
@@ -296,7 +296,7 @@ def _phrase(determiner: str, words: list[str], noun: str, is_plural: bool) -> st
         return " ".join(["anything", *words])
     said = " ".join([*words, noun])
     if determiner == "a" and not is_plural:
-        return f"{'an' if said[0] in 'aeiou' else 'a'} {said}"
+        return prose.counted(said, 1)
     return f"{ {'that': 'the', 'same': 'one', 'a': ''}.get(determiner, determiner) } {said}".strip()
 
 
@@ -306,4 +306,4 @@ def listed(phrases: list[str], word: str) -> str:
     openings = {re.sub(r"#\d+$", "", phrase) for phrase in phrases}
     if len(openings) == 1:
         phrases[1:] = [phrase.removeprefix(min(openings)) for phrase in phrases[1:]]
-    return f" {word} ".join(filter(None, (", ".join(phrases[:-1]), phrases[-1])))
+    return prose.listing(phrases, word)
