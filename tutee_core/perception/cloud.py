@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from tutee_core.arrays import Array
 from tutee_core.errors import failure
-from tutee_core.messages import Code
+from tutee_core.messages import Code, Shape
 from tutee_core.perception import repair
 from tutee_core.perception.images import Depth, Picture
 from tutee_core.robots.profile import Box
@@ -58,6 +58,8 @@ class Cloud:
             self._place(level @ camera_pose)
         self.sure = self.depth > 0
         """Where the depth was read, and not filled in."""
+        self.shapes: dict[bytes, Shape] = {}
+        """Those that `shapes.shape_of` has measured, by their pixels."""
         self.noise = 0.0
         """The sigma that is left in heights after smoothing, in metres. 0 for clean depth."""
         if noise > CLEAN:
@@ -120,6 +122,11 @@ class Cloud:
         else:
             above = heights > ABOVE_TABLE
         return np.asarray(above & (depth > 0)).ravel()
+
+    @cached_property
+    def table_colour(self) -> NDArray[np.uint8]:
+        bare = self.colour[::97][~self.raised[::97]]
+        return np.asarray(np.median(bare, axis=0)).astype(np.uint8)
 
     def foreground(self) -> Pixels:
         """What stands above the table, the robot included."""

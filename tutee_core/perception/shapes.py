@@ -58,7 +58,10 @@ def measure(points: Array) -> Shape:
 
 
 def shape_of(cloud: Cloud, pixels: Pixels) -> Shape:
-    return measure_in(cloud, cloud.points(pixels), cloud.sure[pixels])
+    """Measured once, though splitting, tracking and labelling may each ask."""
+    if (key := pixels.tobytes()) not in cloud.shapes:
+        cloud.shapes[key] = measure_in(cloud, cloud.points(pixels), cloud.sure[pixels])
+    return cloud.shapes[key]
 
 
 def measure_in(cloud: Cloud, points: Array, sure: NDArray[np.bool_]) -> Shape:
@@ -101,13 +104,13 @@ def _through_noise(points: Array, noise: float, camera: Array) -> Shape:
     top = float(np.median(heights[heights > highest - 2 * noise]))
     if inside := _inside(points, body, top, noise):
         floor, level = inside
-    elif level := (height := _level_top(points, top, noise)) is not None:
-        floor = top = height or top
+    elif (height := _level_top(points, top, noise)) is not None:
+        floor, top, level = height, height, True
         # Its walls are under its top. What lies further out may be a neighbour's.
         lid = geometry.hull(flat[heights > top - _FOOT])
         body = geometry.hull(flat[geometry.distances(flat, lid) < _SPLAY])
     else:
-        floor = top
+        floor, level = top, False
         if (axis := _axis(body, flat[heights > top - 3 * noise], camera)) is not None:
             outline, body = _mirrored(outline, axis), _mirrored(body, axis)
     footprints = geometry.flatten(outline), geometry.flatten(body)

@@ -128,9 +128,8 @@ def _one_vessel(cloud: Cloud, paint: NDArray[np.uint8], *parts: Top) -> bool:
         return False
     pixels, _ = cloud.project(_lines(*parts))
     painted, bare = alike(cloud.colour[pixels], paint), (pixels >= 0) & ~cloud.raised[pixels]
-    table = np.median(cloud.colour[::97][~cloud.raised[::97]], axis=0).astype(np.uint8)
     # Noise can sink a thin floor into the table, but does not give it the table's colour.
-    return _mostly_clear(bare if alike(table, paint) else bare & ~painted)
+    return _mostly_clear(bare if alike(cloud.table_colour, paint) else bare & ~painted)
 
 
 def _lines(*ends: Top) -> Array:
