@@ -13,6 +13,7 @@ from tutee_core.errors import RequestError
 from tutee_core.messages import ExecuteGoal, fact
 from tutee_core.motion.collision import ITSELF, Collisions
 from tutee_core.motion.paths import require_within_limits
+from tutee_core.motion.placements import Placements
 from tutee_core.motion.trajectory import Trajectory
 from tutee_core.worlds.scene import Scene
 
@@ -50,6 +51,20 @@ def test_it_moves_what_leaves_the_hand_no_room(table):
     assert robot.moved in ({"a", "b"}, {"a", "c"})
     (cleared,) = robot.moved - {"a"}
     assert np.hypot(*np.subtract(robot.simulator.truth().centres[cleared][:2], (0.5, 0))) > 0.2
+
+
+def test_it_keeps_away_from_a_crowded_thing_only_for_that_request(table, monkeypatch):
+    robot = table(a="red block 0.5 0", b="green bottle 0.5 0.07", c="blue can 0.43 0")
+    shunned, on_table = [], Placements.on_table
+
+    def noted(placements, near, crowded):
+        shunned.append(crowded and crowded.name)
+        return on_table(placements, near, crowded)
+
+    monkeypatch.setattr(Placements, "on_table", noted)
+    assert robot.user_says("pick up the block").status == "done"
+    assert robot.user_says("put it down").status == "done"
+    assert shunned == ["red block", None]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ class ArmGuard(Guard):
     _hands: Manipulation
 
     def _run(self, goal: ExecuteGoal, report: Report, interrupt: Interrupt) -> Outcome:
-        self._hands.placed_at = ()
+        self._hands.begin(goal.utterance)
         return super()._run(goal, report, interrupt)
 
     def _require_ready(self) -> None:

@@ -60,8 +60,16 @@ class Manipulation:
         self._rest = np.array((*self._profile.camera.views, self._profile.home)[0])
         self.hold: Hold | None = None
         self.placed_at: tuple[float, ...] = ()
-        self._crowded = ""
-        """The thing at which the hand last lacked room."""
+        self._placing = self._profile.placing
+        """The part of the table where things may be put."""
+        self._request, self._crowded = 0, ""
+        """The request in hand, and the thing at which the hand last lacked room for it."""
+
+    def begin(self, request: int) -> None:
+        """Before each action. `request` is the id of the line that asked for it."""
+        self.placed_at = ()
+        if request != self._request:
+            self._request, self._crowded = request, ""
 
     def run(self, step: Literal, job: Job) -> None:
         joints = self._robot.joints
@@ -164,7 +172,7 @@ class Manipulation:
     def _placements(self, hold: Hold, belief: Belief) -> Placements:
         gripper = self._profile.gripper
         gap = min(self._robot.joints.gap() + PLAY + gripper.overhang / 2, gripper.stroke)
-        return Placements(hold, belief, self._profile.placing, gap)
+        return Placements(hold, belief, self._placing, gap)
 
     def _carried(self, thing: str, job: Job) -> Hold:
         if self.hold is None or self.hold.id != thing or self._robot.joints.empty():

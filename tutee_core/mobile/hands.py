@@ -68,7 +68,7 @@ class Hands(Manipulation):
         if surface == YOU:
             job = replace(job, near=tuple(self._top.mean(axis=0)))
         if TABLE in step.args:
-            self._profile = self._profile.model_copy(update={"placing": self._area()})
+            self._placing = self._area()
         try:
             self.run(
                 step, replace(job, belief=table, look=lambda: self._table(surface, job.look()))
@@ -116,7 +116,7 @@ class Hands(Manipulation):
 
     def _area(self) -> Box:
         """The part of the surface where things may be put."""
-        placing, middle = self._kinematics.profile.placing, self._top.mean(axis=0)
+        placing, middle = self._profile.placing, self._top.mean(axis=0)
         low = np.minimum(self._top.min(axis=0) + BORDER, middle)
         high = np.maximum(self._top.max(axis=0) - BORDER, middle)
         low[0] = max(low[0], self._nearest + BORDER / 2)
