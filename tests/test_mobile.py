@@ -67,6 +67,9 @@ def test_a_name_can_be_taken_back(rover):
     robot.obeys("this is the bedroom", "this is the study", "undo")
     assert "bedroom" in robot.obeys("where are you?").text
 
+    assert "bedroom" not in robot.obeys("forget the bedroom", "where are you?").text
+    assert "bedroom" in robot.obeys("undo", "where are you?").text
+
 
 def test_a_damaged_map_is_left_alone(rover):
     memory = rover().memory
@@ -134,6 +137,7 @@ def test_a_rule_keeps_it_out_of_a_room_however_it_is_sent_there(rover):
     reply = robot.user_says("move forward 3 metres")
     assert 'your rule "never go to the kitchen"' in reply.text
     assert robot.pose.x < WALL
+    assert robot.user_says("forget the kitchen").code == "rule"
 
 
 @pytest.mark.slow_robot

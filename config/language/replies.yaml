@@ -101,6 +101,7 @@ acts:
     takes_its_place: {say: ['It takes the place of the one that I knew. Say "undo" for that one.']}
     shown_things: {say: ["I have been shown {things}."]}
     nothing_was_shown: {say: ['Nobody has shown me a thing yet. Put one on the table, and say "this is my mug".']}
+    unnamed: {say: ["I have forgotten which place is the {name}."]}
     unshown: {say: ["I have forgotten what I was shown as {names}."]}
     known_tasks: {say: ["I have been taught {tasks}."]}
     no_tasks: {say: ['Nobody has taught me a task yet. {abilities} Say "I want to teach you" to begin.']}

@@ -202,8 +202,7 @@ class Dialogue:
 
     def _claimed(self, intent: Intent, signal: Signal) -> Signal:
         """Showing, rules and lessons have wordings that the grammar does not know."""
-        shower = self._responder.shower
-        if signal != Signal.STOP and shower and shower.wants(intent, self._asked):
+        if signal != Signal.STOP and self._responder.is_about_names(intent, self._asked):
             return Signal.SHOW
         if signal != Signal.STOP and self._responder.ruler.wants(intent):
             return Signal.RULE

@@ -15,6 +15,7 @@ from tutee_core.dialogue.answers import Answers
 from tutee_core.dialogue.initiative import Initiative
 from tutee_core.dialogue.naming import Naming
 from tutee_core.dialogue.performing import Performer
+from tutee_core.dialogue.places import PlaceNames
 from tutee_core.dialogue.reasons import Reasons
 from tutee_core.dialogue.requests import Requests
 from tutee_core.dialogue.rereading import Rereader
@@ -124,6 +125,7 @@ class Responder:
         if portray and not settings.domain:
             album, start = Album(senses, history, memory, portray), partial(self.start, _=None)
             self.shower = Shower(senses, performer, album, self._naming, parser, voice, start)
+        self._places = PlaceNames(senses, history, memory, voice)
         voice.closing = performer.settle
 
     @property
@@ -135,9 +137,19 @@ class Responder:
             self._voice.say(shown)
         self.teacher.hear(intent)
 
+    def is_about_names(self, intent: Intent, asked: QuestionError | None) -> bool:
+        """Whether it is for `show`: about what things were shown as, or places were called."""
+        if self.shower:
+            return self.shower.wants(intent, asked)
+        with suppress(RequestError):  # Other lines do not wait on a broken memory.
+            return bool(self._places.unwanted(intent.utterance.text))
+        return False
+
     def show(self, intent: Intent, _: object) -> None:
         if self.shower:
             self.shower.hear(intent.utterance.text)
+        elif notes := self._places.unwanted(intent.utterance.text):
+            self._places.forget(notes)
 
     def rule(self, intent: Intent, _: object) -> None:
         self.ruler.hear(intent)
