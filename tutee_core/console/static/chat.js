@@ -61,9 +61,9 @@ function replies() {
   const reply = (kind, mark, label, onclick) => button(kind, { "data-key": label, onclick }, mark && icon(mark), label);
   const undo = reply("", "undo", "Undo", () => answer("undo"));
   const correct = reply("", "pen", "Correct", () => draft("no, "));
-  const leave = reply(".quiet", "", "Never mind", () => answer("never mind"));
+  const leave = reply("", "", "Never mind", () => answer("never mind"));
   if (!wants) return [];
-  if (busy) return [reply(".quiet", "", "What are you doing?", () => say("what are you doing?"))];
+  if (busy) return [reply("", "", "What are you doing?", () => say("what are you doing?"))];
   switch (wants) {
     case "choice": {
       const named = names();
@@ -79,7 +79,7 @@ function replies() {
     case "steps":
       return [
         reply(".primary", "check", "That's all", () => answer("that's all")), undo, correct,
-        reply(".quiet", "", "Cancel the lesson", () => answer("cancel the lesson")),
+        reply("", "", "Cancel the lesson", () => answer("cancel the lesson")),
       ];
   }
   if (!state.chat.some((entry) => entry.kind === "line")) {

@@ -4,7 +4,7 @@ import { $, empty, fill, h, sentence, svg } from "./dom.js";
 import { state, watch } from "./link.js";
 import { bounds, label, outline, pairs } from "./things.js";
 
-const TABLE = [[-0.2, 0.07], [0.2, -0.3]]; // The least that is shown, about the arm's base.
+const TABLE = [[-0.3, 0.02], [0.3, -0.3]]; // The least that is shown, about the arm's base.
 
 export function drawMap(view) {
   const { map } = state;
@@ -23,10 +23,11 @@ export function drawMap(view) {
   }));
   const always = floor ? pairs(floor.corners).map(turned) : TABLE;
   const box = bounds([...always, ...things.flatMap((one) => one.points)]);
-  const margin = 0.07 * Math.max(box.width, box.height);
+  const margin = 0.09 * Math.max(box.width, box.height);
   const shows = { left: box.left - margin, top: box.top - margin, width: box.width + 2 * margin, height: box.height + 2 * margin };
   view.firstChild.style.setProperty("--ratio", shows.width / shows.height);
-  outline(view.querySelector(".overlay"), shows, things, map.kind === "table" ? robot("arm", 0.05) : [floor && grid(floor), robot("base", 0.26)]);
+  const ground = map.kind === "table" ? [table(box, margin * 0.7), robot("arm", 0.04)] : [floor && grid(floor), robot("base", 0.26)];
+  outline(view.querySelector(".overlay"), shows, things, ground);
   place();
 }
 
@@ -37,14 +38,18 @@ function shown(points) {
   return points.length > 2 ? points : Array.from({ length: 12 }, around);
 }
 
+const table = ({ left, top, width, height }, rim) =>
+  svg("rect", { class: "free", x: left - 2 * rim, y: top - rim, width: width + 4 * rim, height: height + 2 * rim, rx: rim / 2 });
+
 const grid = ({ origin: [x, y], cell, free, taken }) =>
   svg("g", { transform: `translate(${x} ${-y}) scale(${cell} ${-cell})`, "shape-rendering": "crispEdges" },
     svg("path", { class: "free", d: free }), svg("path", { class: "taken", d: taken }));
 
 const robot = (id, radius) =>
   svg("g", { id, class: "robot" },
-    svg("g", { transform: `scale(${radius}) rotate(${id === "arm" ? -90 : 0})` },
-      svg("circle", { r: 1 }), svg("path", { d: "M.6 0L-.4 .48L-.18 0L-.4 -.48z" })));
+    svg("g", { transform: `scale(${radius})` },
+      svg("circle", { r: 1 }),
+      svg("path", { d: "M.6 0L-.4 .48L-.18 0L-.4 -.48z", transform: id === "arm" && "rotate(-90)" })));
 
 function place() {
   const [x, y, yaw] = state.pose ?? [0, 0, 0];

@@ -94,7 +94,7 @@ let known = null;
 watch(["tasks"], () => {
   // What has just been learned or renamed is shown open.
   const fresh = state.tasks.trees.filter((one) => !known?.has(one.heading));
-  if (fresh.length === 1) opened.add(fresh[0].heading);
+  if (fresh.length <= 3) for (const { heading } of fresh) opened.add(heading);
   known = new Set(state.tasks.trees.map((one) => one.heading));
   draw();
 });

@@ -40,19 +40,20 @@ export function outline(overlay, view, things, ...under) {
   spread(overlay);
 }
 
-/** Keeps the labels inside the picture, and off each other. Those of a question are placed first. */
+/** Keeps the labels inside the view, off each other, and off small things. A question's go first. */
 export function spread(overlay) {
-  const [frame, taken] = [overlay.getBoundingClientRect(), []];
-  const labels = [...overlay.querySelectorAll(".tag")].reverse();
+  const [frame, taken] = [overlay.closest(".view").getBoundingClientRect(), []];
+  const small = [...overlay.querySelectorAll("polygon")].map((one) => one.getBoundingClientRect()).filter((box) => box.height < 60);
+  const labels = [...overlay.querySelectorAll(".tag")];
   for (const one of labels.sort((a, b) => b.matches(".option") - a.matches(".option"))) {
     one.style.margin = "0";
     const { left, top, width, height } = one.getBoundingClientRect();
     const x = Math.max(frame.left + 2, Math.min(left, frame.right - width - 2));
-    const isFree = (y) =>
-      y >= frame.top && y + height <= frame.bottom &&
-      !taken.some((t) => x < t.x + t.width && t.x < x + width && y < t.y + t.height + 1 && t.y < y + height + 1);
-    const shifts = Array.from({ length: 24 }, (_, n) => (n % 2 ? -1 : 1) * Math.ceil(n / 2) * 8);
-    const y = shifts.map((shift) => top + shift).find(isFree) ?? top;
+    const covers = (y) => (t) => x < t.x + t.width && t.x < x + width && y < t.y + t.height + 1 && t.y < y + height + 1;
+    const isFree = (y) => y >= frame.top && y + height <= frame.bottom && !taken.some(covers(y));
+    const shifts = Array.from({ length: 30 }, (_, n) => (n % 2 ? -1 : 1) * Math.ceil(n / 2) * 6);
+    const free = shifts.map((shift) => top + shift).filter(isFree);
+    const y = free.find((at) => !small.some(covers(at))) ?? free[0] ?? top;
     one.style.margin = `${y - top}px 0 0 ${x - left}px`;
     taken.push({ x, y, width, height });
   }
