@@ -26,7 +26,7 @@ from tutee_core.messages import (
 from tutee_core.mobile.decision import MobileDecision
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DecisionSettings
-from tutee_core.table.decision import Decision
+from tutee_core.table.decision import TableDecision
 from tutee_core.tasks import PerformGoal
 from tutee_nodes.base import LATEST, RETAINED, TuteeNode
 from tutee_nodes.clients import LOOK, Action, MemoryClient, Service
@@ -52,7 +52,7 @@ class DecisionNode(TuteeNode):
         self._decision: Decider = (
             (MobileDecision if profile.base else HouseDecision)(settings, self._memory, *links)
             if settings.domain
-            else Decision(profile, settings, self._memory, *links)
+            else TableDecision(profile, settings, self._memory, *links)
         )
         self._plans = self.create_publisher(msg.Progress, "plan", RETAINED)
         self._progress: SimpleQueue[Callable[[], Progress]] = SimpleQueue()

@@ -10,9 +10,8 @@ from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.optics import Pictures
 from tutee_core.worlds.pacing import Rate
 from tutee_core.worlds.recorder import Recorder
-from tutee_core.worlds.rooms.scene import load_rooms
+from tutee_core.worlds.rooms.scene import Rooms, scene_for
 from tutee_core.worlds.rooms.simulator import RoomsSimulator
-from tutee_core.worlds.scene import load_scene
 from tutee_core.worlds.simulator import Simulator
 from tutee_core.worlds.window import Window
 from tutee_nodes.sim_node import SimulationNode
@@ -26,11 +25,11 @@ class SimulatorNode(SimulationNode):
         super().__init__("simulator")
         self._settings = settings = self.settings(SimulatorSettings)
         profile = load_profile(settings.robot)
-        scene, detailed = settings.scene or profile.scene, bool(settings.record)
+        scene, detailed = scene_for(profile, settings.scene), bool(settings.record)
         simulator = (
-            RoomsSimulator(profile, load_rooms(scene, profile.base.radius), detailed)
-            if profile.base
-            else Simulator(profile, load_scene(scene), detailed)
+            RoomsSimulator(profile, scene, detailed)
+            if isinstance(scene, Rooms)
+            else Simulator(profile, scene, detailed)
         )
         self._camera, self._shutter = RgbdCamera(simulator), Rate()
         self.cleanup.callback(self._camera.close)

@@ -1,3 +1,5 @@
+"""Marks for tests that need a model checker."""
+
 import shutil
 
 import pytest

@@ -6,11 +6,12 @@ from hypothesis import settings
 
 from tests.homes import Flat
 from tests.kitchens import Cook
+from tests.models import StandIn
 from tests.rovers import SHIPPED, Rover
 from tests.stories import Table, scene
 from tutee_core.messages import Match
 from tutee_core.perception.labels import load_labeller
-from tutee_core.rigs.table import CAREFREE
+from tutee_core.rigs.simulated import CAREFREE
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.rooms.scene import Rooms
 
@@ -92,3 +93,17 @@ def hazy(labeller, monkeypatch):
 
     monkeypatch.setattr(labeller, "matches", matches)
     return state
+
+
+@pytest.fixture
+def server():
+    """A language model's, which answers as it is told to."""
+    with closing(StandIn()) as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def no_model(monkeypatch):
+    """Whatever the user's environment names."""
+    for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TUTEE_LLM_MODEL"):
+        monkeypatch.delenv(name, raising=False)

@@ -31,7 +31,7 @@ ENCODERS = (3900, 410, 2047, 1200, 3000, 95)
 """What each reads at the URDF's zero, as the horns happened to be put on."""
 STALL, STIFFNESS, DAMPING, FRICTION = 1.9, 17.0, 0.9, 0.03
 """In newton metres and radians. With this stiffness the stretched arm sags by a centimetre."""
-PING, READ, WRITE, SYNC_READ, SYNC_WRITE = 1, 2, 3, 0x82, 0x83
+READ, WRITE, SYNC_READ, SYNC_WRITE = 2, 3, 0x82, 0x83
 
 
 class Servo:

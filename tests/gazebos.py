@@ -1,3 +1,5 @@
+"""The mark for tests that need Gazebo, and where their worlds are."""
+
 from pathlib import Path
 
 import pytest

@@ -2,12 +2,11 @@
 
 import json
 import random
-from contextlib import closing
 from datetime import datetime, timedelta
 
 import pytest
 
-from tests.models import HANG, Raw, StandIn
+from tests.models import HANG, Raw
 from tutee_core.anticipation.anticipator import Anticipator
 from tutee_core.anticipation.correction import Corrector
 from tutee_core.anticipation.goals import read, written
@@ -261,12 +260,6 @@ def test_something_to_drink_replaces_the_cutlets(home):
 )
 def test_near_words_become_the_domains(said, meant):
     assert written(Corrector(HOME, WORDS, BELIEF).correct(read(said))) == meant
-
-
-@pytest.fixture
-def server():
-    with closing(StandIn()) as stand_in:
-        yield stand_in
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from tutee_core.messages import LookRequest
 from tutee_core.perception.images import CameraFeed
 from tutee_core.perception.monocular.tracker import ColourTracker
 from tutee_core.perception.webcam import Webcam
-from tutee_core.rigs.table import CAREFREE
+from tutee_core.rigs.simulated import CAREFREE
 from tutee_core.robots.profile import load_profile
 from tutee_core.worlds.camera import RgbdCamera
 from tutee_core.worlds.optics import FRAME

@@ -15,6 +15,8 @@ import pytest
 from tests.models import PATIENCE, StandIn, steps
 from tests.test_tiers import HOUSED, PUT
 
+pytestmark = pytest.mark.usefixtures("no_model")
+
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 # Stands in for llama.cpp's server, as far as `serve` deals with it.
 SERVER = f"""#!{sys.executable}
@@ -32,12 +34,6 @@ class Health(BaseHTTPRequestHandler):
 
 HTTPServer((options["--host"], int(options["--port"])), Health).serve_forever()
 """
-
-
-@pytest.fixture(autouse=True)
-def no_model(monkeypatch):
-    for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TUTEE_LLM_MODEL"):
-        monkeypatch.delenv(name, raising=False)
 
 
 def tutee(*arguments, lines=b""):

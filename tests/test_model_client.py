@@ -2,18 +2,19 @@
 
 import logging
 import socket
-from contextlib import closing
 
 import pytest
 from pydantic import BaseModel, ValidationError
 
-from tests.models import HANG, PATIENCE, Raw, StandIn, completion
+from tests.models import HANG, PATIENCE, Raw, completion
 from tutee_core.clock import STOPPED
 from tutee_core.errors import InputError, RequestError
 from tutee_core.llm.client import TRIES, connect
 from tutee_core.llm.endpoint import ModelError, find_endpoint
 from tutee_core.llm.prompts import Prompt, count_tokens, load_prompt
 from tutee_core.settings import ModelSettings
+
+pytestmark = pytest.mark.usefixtures("no_model")
 
 KEY = "sk-made-up-for-this-test"
 PROMPT = Prompt(instructions="Name the colour, in JSON.")
@@ -22,18 +23,6 @@ RED = '{"colour": "red"}'
 
 class Colour(BaseModel):
     colour: str
-
-
-@pytest.fixture(autouse=True)
-def environment(monkeypatch):
-    for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TUTEE_LLM_MODEL"):
-        monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture
-def server():
-    with closing(StandIn()) as stand_in:
-        yield stand_in
 
 
 def ask(model, text="a tomato"):

@@ -6,7 +6,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from tests.models import HANG, OTHER, PATIENCE, Raw, StandIn, steps
+from tests.models import HANG, OTHER, PATIENCE, Raw, steps
 from tests.stories import PANDA, Table, scene
 from tutee_core.errors import RequestError
 from tutee_core.language.parser import Parser
@@ -15,7 +15,7 @@ from tutee_core.llm.client import ANSWER_TOKENS, TRIES
 from tutee_core.llm.prompts import load_prompt
 from tutee_core.memory.store import Store
 from tutee_core.messages import Note, NoteKind, Utterance
-from tutee_core.rigs.table import CAREFREE
+from tutee_core.rigs.simulated import CAREFREE
 from tutee_core.robots.primitives import Primitive
 from tutee_core.settings import ModelSettings
 from tutee_core.understanding.checks import MisreadError
@@ -34,12 +34,6 @@ PICK, PUT = ("pick up", "the cup", ""), ("put", "the red block", "in the bowl")
 @pytest.fixture(scope="module")
 def parser():
     return Parser(load_vocabulary(), {})
-
-
-@pytest.fixture
-def server():
-    with closing(StandIn()) as stand_in:
-        yield stand_in
 
 
 @pytest.fixture

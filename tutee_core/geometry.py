@@ -62,6 +62,12 @@ def heading(angle: float) -> Array:
     return np.array([math.cos(angle), math.sin(angle)])
 
 
+def axes(yaw: float) -> Array:
+    """The x and y of a frame that is turned by so much, as rows."""
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return np.array([[cos, sin], [-sin, cos]])
+
+
 @lru_cache(maxsize=256)
 def _body_box(shape: Shape) -> tuple[Array, tuple[float, float], float]:
     return box(polygon(shape.body))

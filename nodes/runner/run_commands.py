@@ -123,16 +123,11 @@ def _shared_domain(options: argparse.Namespace) -> SharedDomain | None:
 def _check_table(world: str, simulator: dict[str, object]) -> None:
     from tutee_core.robots.description import simulated_urdf
     from tutee_core.robots.profile import load_profile
-    from tutee_core.worlds.rooms.scene import load_rooms
-    from tutee_core.worlds.scene import load_scene
+    from tutee_core.worlds.rooms.scene import scene_for
     from tutee_core.worlds.videos import check_video_path
 
     simulated_urdf(profile := load_profile(str(simulator.get("robot", "panda"))))
-    scene = str(simulator.get("scene", ""))
-    if profile.base:
-        load_rooms(scene, profile.base.radius)
-    else:
-        load_scene(scene)
+    scene_for(profile, scene := str(simulator.get("scene", "")))
     if simulator.get("record"):
         check_video_path(str(simulator["record"]))
     if world == "gazebo":

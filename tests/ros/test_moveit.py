@@ -18,7 +18,7 @@ from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Shape, Thing
 from tutee_core.motion.collision import Collisions, Surroundings
 from tutee_core.motion.paths import Paths
-from tutee_core.rigs.table import CAREFREE
+from tutee_core.rigs.simulated import CAREFREE
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.robots.profile import MoveIt, load_profile
 from tutee_nodes import clients, moveit_scene

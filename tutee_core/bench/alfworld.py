@@ -12,7 +12,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from tutee_core.bench import games
-from tutee_core.bench.data import Row
+from tutee_core.bench.data import Row, spread
 from tutee_core.errors import InputError, suggest
 from tutee_core.messages import EventKind
 from tutee_core.rigs.house import HouseRig
@@ -82,7 +82,7 @@ def measure(data: Path, count: int | None = None, goals: str = "templated") -> d
 
 def chosen(data: Path, count: int | None) -> list[Row]:
     if rows := [row for row in games.index(data) if row["split"] != games.LEARNED_FROM]:
-        return _spread(rows, count)
+        return spread(rows, count)
     raise InputError(f"{data} has only the games that the robot learned from")
 
 
@@ -102,12 +102,6 @@ def by_kind(rows: Sequence[Row], results: Sequence[Result], figure: str) -> dict
         )
         for kind in sorted({row["task_type"] for row in rows})
     }
-
-
-def _spread(rows: list[Row], count: int | None) -> list[Row]:
-    """The index is in order of task type, so a sample is taken from all along it."""
-    size = min(count or len(rows), len(rows))
-    return [rows[at * len(rows) // size] for at in range(size)]
 
 
 def _human_goal(row: Row) -> str:

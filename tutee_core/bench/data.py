@@ -40,3 +40,9 @@ def read_rows(path: Path, fields: Collection[str]) -> list[Row]:
     if not rows:
         raise InputError(f"{path} has no rows")
     return [row for row in rows if row.get("split") == "test"] or rows
+
+
+def spread(rows: list[Row], count: int | None) -> list[Row]:
+    """A sample from all along them, since they may be in order of kind."""
+    size = min(count or len(rows), len(rows))
+    return [rows[at * len(rows) // size] for at in range(size)]

@@ -25,7 +25,8 @@ from tutee_core.bench.trials import name
 from tutee_core.bench.user import User
 from tutee_core.messages import Cancelled, Outcome, PerformResult, Report
 from tutee_core.perception.labels import Labeller, load_labeller
-from tutee_core.rigs.table import CAREFREE, Rig
+from tutee_core.rigs.simulated import CAREFREE
+from tutee_core.rigs.table import Rig
 from tutee_core.rigs.talking import said_in
 from tutee_core.settings import PerceptionSettings
 from tutee_core.tasks import PerformGoal, all_literals

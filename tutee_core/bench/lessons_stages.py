@@ -22,7 +22,8 @@ from tutee_core.bench.tabletop import RELATIONS
 from tutee_core.bench.trials import COLOURS, SPACING
 from tutee_core.perception.labels import Labeller
 from tutee_core.rigs.house import HouseRig
-from tutee_core.rigs.table import CAREFREE, Rig
+from tutee_core.rigs.simulated import CAREFREE
+from tutee_core.rigs.table import Rig
 from tutee_core.rigs.talking import Talking
 from tutee_core.rules.hazards import NONE
 from tutee_core.worlds.home.layout import PERSON, Layout

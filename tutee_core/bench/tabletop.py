@@ -20,7 +20,8 @@ from tutee_core.bench.trials import DESK, TABLE, Trial, name, random_trial
 from tutee_core.errors import InputError
 from tutee_core.messages import EventKind, Status
 from tutee_core.perception.labels import Labeller, load_labeller
-from tutee_core.rigs.table import CAREFREE, Rig
+from tutee_core.rigs.simulated import CAREFREE
+from tutee_core.rigs.table import Rig
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import PerceptionSettings
 from tutee_core.worlds.groceries import GROCERIES, KINDS

@@ -16,7 +16,7 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from tutee_core.bench import huric, offtopic
-from tutee_core.bench.data import Row
+from tutee_core.bench.data import Row, spread
 from tutee_core.errors import InputError
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.language.parser import Parser
@@ -116,8 +116,7 @@ def _timed(work: Callable[[], T]) -> tuple[T, float]:
 def _sample(rows: list[Row], count: int | None) -> list[Row]:
     if not rows:
         raise InputError("the data has no sentences that are set aside")
-    size = min(count or len(rows), len(rows))
-    return [rows[index * len(rows) // size] for index in range(size)]
+    return spread(rows, count)
 
 
 def _share(results: list[bool]) -> float:

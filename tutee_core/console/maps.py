@@ -9,8 +9,9 @@ from collections import defaultdict
 
 import numpy as np
 
+from tutee_core.arrays import Mask
 from tutee_core.messages import YOU, Belief, Thing
-from tutee_core.mobile.floor import CELL, TAKEN, UNKNOWN, Floor, Mask
+from tutee_core.mobile.floor import CELL, TAKEN, UNKNOWN, Floor
 
 _WHEREABOUTS = ("on", "has", "stands", "visits")
 _STATES = ("open", "running", "hot", "cold", "dirty", "sliced", "broken", "cooking", "ready")

@@ -10,10 +10,11 @@ import numpy as np
 from tutee_core import geometry
 from tutee_core.arrays import Array
 from tutee_core.mobile import shapes
-from tutee_core.mobile.floor import TAKEN, Floor, clearance, grown
+from tutee_core.mobile.floor import TAKEN, Floor, clearance
 from tutee_core.mobile.rooms import Region, regions
 from tutee_core.mobile.sensing import Pose
 from tutee_core.mobile.spotting import BAND, HIGHEST, Glance, Surface
+from tutee_core.perception.masks import grown
 
 LEAST_WIDTH = 0.25
 TRAY_AREA, TRAY_GAP, TRAY_LOWEST = 0.25, 0.3, 0.55

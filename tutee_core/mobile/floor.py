@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tutee_core.arrays import Array
+from tutee_core.arrays import Array, Mask
 from tutee_core.mobile.sensing import Beams, Pose
+from tutee_core.perception.masks import grown
 
 CELL = 0.05
 UNKNOWN, SEEN, SWEPT, TAKEN = -1, 0, 20, 100
@@ -18,13 +19,6 @@ SIGHT = 3.5
 """How far the camera is trusted to show what overhangs the floor."""
 OVERHANG = 0.55
 """How far something may stick out from what the laser shows of it."""
-
-Mask = NDArray[np.bool_]
-
-
-def grown(mask: Mask, cells: int) -> Mask:
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * cells + 1,) * 2)
-    return np.asarray(cv2.dilate(mask.astype(np.uint8), disc) > 0)
 
 
 def shrunk(mask: Mask, cells: int) -> Mask:

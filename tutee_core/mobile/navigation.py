@@ -15,10 +15,11 @@ from tutee_core.errors import RequestError, failure
 from tutee_core.messages import Belief, Code, Thing
 from tutee_core.mobile import parking
 from tutee_core.mobile.driving import Driver
-from tutee_core.mobile.floor import SEEN, SWEPT, UNKNOWN, Floor, grown, patches, shrunk
+from tutee_core.mobile.floor import SEEN, SWEPT, UNKNOWN, Floor, patches, shrunk
 from tutee_core.mobile.routes import Routes
 from tutee_core.mobile.sensing import BaseFeed, Pose
 from tutee_core.mobile.shapes import rim
+from tutee_core.perception.masks import grown
 from tutee_core.robots.base import Base
 
 GLANCES, MOST_VANTAGES, MOST_LEGS, MOST_DETOURS = 6, 5, 60, 3

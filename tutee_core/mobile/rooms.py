@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tutee_core.arrays import Array
-from tutee_core.mobile.floor import TAKEN, Floor, Mask, clearance, grown, patches
+from tutee_core.arrays import Array, Mask
+from tutee_core.mobile.floor import TAKEN, Floor, clearance, patches
+from tutee_core.perception.masks import grown
 
 DOORWAY = 1.4
 """A gap in the walls that is narrower than this divides two rooms."""

@@ -9,8 +9,9 @@ from scipy.ndimage import uniform_filter1d
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
-from tutee_core.arrays import Array
-from tutee_core.mobile.floor import CELL, TAKEN, Floor, Mask, clearance, grown
+from tutee_core.arrays import Array, Mask
+from tutee_core.mobile.floor import CELL, TAKEN, Floor, clearance
+from tutee_core.perception.masks import grown
 
 MARGIN, COMFORT = 0.05, 0.45
 """Beyond the robot's radius: the room that it needs, and the room that it likes."""

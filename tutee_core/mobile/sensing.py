@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tutee_core import geometry
 from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import failure
@@ -39,10 +40,10 @@ class Pose(NamedTuple):
 
     def outward(self, points: ArrayLike) -> Array:
         """From this pose's own frame to the one that it is given in."""
-        return np.asarray(np.asarray(points) @ self._axes + self.at)
+        return np.asarray(np.asarray(points) @ geometry.axes(self.yaw) + self.at)
 
     def inward(self, points: ArrayLike) -> Array:
-        return np.asarray((np.asarray(points) - self.at) @ self._axes.T)
+        return np.asarray((np.asarray(points) - self.at) @ geometry.axes(self.yaw).T)
 
     def then(self, other: Pose) -> Pose:
         return Pose.of(self.outward(other.at), self.yaw + other.yaw)
@@ -51,11 +52,6 @@ class Pose(NamedTuple):
         """How far it would have to turn to face a point."""
         x, y = self.inward(point)
         return math.atan2(y, x)
-
-    @property
-    def _axes(self) -> Array:
-        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        return np.array([[cos, sin], [-sin, cos]])
 
 
 @dataclass(frozen=True)

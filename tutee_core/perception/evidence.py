@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tutee_core.arrays import Array
+from tutee_core.arrays import Array, Mask
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.paint import alike
-from tutee_core.perception.repair import Mask
 from tutee_core.perception.surfaces import MIN_PIXELS, as_mask
 
 SAME_DEPTH, SAME_COLOUR = 0.004, 60

@@ -66,12 +66,6 @@ def distance_to(cells: Cells) -> NDArray[np.float32]:
     )
 
 
-def filled(cells: Cells) -> Cells:
-    """Their convex hull."""
-    corners = cv2.convexHull(np.argwhere(cells)[:, ::-1].astype(np.int32))
-    return np.asarray(cv2.fillConvexPoly(np.zeros(cells.shape, np.uint8), corners, (1,)) > 0)
-
-
 def _cut_at_necks(top: Cells) -> Iterator[Cells]:
     inside = distance_to(~ndimage.binary_fill_holes(top)) / CELL
     for level in np.arange(1, inside.max() - _NECK, 0.5):

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tutee_core.arrays import Mask
 from tutee_core.perception.images import Colour
 from tutee_core.perception.paint import HUE_STEP, hue
 
 Field = NDArray[np.float32]
-Mask = NDArray[np.bool_]
 
 _STEP = 0.0075
 """Between neighbouring pixels, a change of depth by this share of it is an edge."""

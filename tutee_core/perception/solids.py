@@ -11,7 +11,7 @@ from itertools import permutations
 import numpy as np
 
 from tutee_core import geometry
-from tutee_core.arrays import Array
+from tutee_core.arrays import Array, Mask
 from tutee_core.perception import repair, surfaces
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.evidence import around
@@ -112,9 +112,7 @@ def _has_bulk(cloud: Cloud, pixels: Pixels, stacked: bool) -> bool:
     return bool(min(high - low, geometry.box(points[:, :2])[1][1] - ROUGH) > _BULK)
 
 
-def _by_colour(
-    cloud: Cloud, found: list[Pixels], pixels: Pixels, doubtful: repair.Mask
-) -> list[Pixels]:
+def _by_colour(cloud: Cloud, found: list[Pixels], pixels: Pixels, doubtful: Mask) -> list[Pixels]:
     """Where the depth is only a guess, colour says better whose pixel it is."""
     marks = np.ones(cloud.depth.size, np.int32)
     for label, part in enumerate(found, 2):

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from tutee_core import geometry
 from tutee_core.arrays import Array
 from tutee_core.perception.cloud import Cloud, Pixels
+from tutee_core.perception.masks import convex
 from tutee_core.perception.paint import alike
-from tutee_core.perception.plan import CELL, Cells, Plan, distance_to, filled
+from tutee_core.perception.plan import CELL, Cells, Plan, distance_to
 
 UNDER, FLANK = 0.007, 0.022
 """How far from its top an object's wall is, and how far it can bulge."""
@@ -59,7 +60,7 @@ class Top:
 
     @cached_property
     def hull(self) -> Cells:
-        return filled(self.cells)
+        return convex(self.cells)
 
     @cached_property
     def slopes(self) -> bool:

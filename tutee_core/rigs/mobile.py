@@ -16,7 +16,7 @@ from tutee_core.mobile.perception import MobilePerception
 from tutee_core.mobile.sensing import Pose
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.perception.labels import Labeller
-from tutee_core.rigs.table import CAREFREE, SimControllers, SimulatedRig, SteppingClock
+from tutee_core.rigs.simulated import CAREFREE, SimControllers, SimulatedRig, SteppingClock
 from tutee_core.robots.description import simulated_urdf
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DecisionSettings, DialogueSettings, PerceptionSettings

@@ -36,7 +36,7 @@ FRESH = 0.5
 """Seconds for which a look can stand in for the first look of a task."""
 
 
-class Decision(Decider):
+class TableDecision(Decider):
     def __init__(
         self,
         profile: Profile,

@@ -15,9 +15,10 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from tutee_core import geometry
-from tutee_core.arrays import Array
+from tutee_core.arrays import Array, Mask
+from tutee_core.perception.masks import grown
 from tutee_core.perception.monocular.forms import FORMS, Form, Solid
-from tutee_core.perception.monocular.sight import Mask, Sight, grown, opened, window_of
+from tutee_core.perception.monocular.sight import Sight, opened, window_of
 from tutee_core.perception.surfaces import MIN_PIXELS
 
 _DIRECTIONS = np.array([geometry.heading(math.tau * i / 48) for i in range(48)])

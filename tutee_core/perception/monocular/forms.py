@@ -83,12 +83,14 @@ class Solid:
     def reach(self, directions: Array) -> Array:
         """How far its footprint extends from its centre along each."""
         straight, corner = self._sides()
-        return np.asarray(np.abs(directions @ self._axes().T) @ straight + corner)
+        return np.asarray(np.abs(directions @ geometry.axes(self.yaw).T) @ straight + corner)
 
     def rim(self) -> Array:
         """Its footprint, about its centre."""
         straight, corner = self._sides()
-        return np.asarray((np.sign(_AROUND) * straight + _AROUND * corner) @ self._axes())
+        return np.asarray(
+            (np.sign(_AROUND) * straight + _AROUND * corner) @ geometry.axes(self.yaw)
+        )
 
     def covers(self, point: Array) -> bool:
         return geometry.depth_inside(point - self.centre, self.rim()) > 0
@@ -105,7 +107,3 @@ class Solid:
         halves = np.array([self.length, self.width]) / 2
         corner = self.form.corner * float(halves.min())
         return halves - corner, corner
-
-    def _axes(self) -> Array:
-        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        return np.array([[cos, sin], [-sin, cos]])

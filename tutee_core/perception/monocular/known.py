@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutee_core import geometry
-from tutee_core.arrays import Array
+from tutee_core.arrays import Array, Mask
+from tutee_core.perception.masks import grown
 from tutee_core.perception.monocular.fitting import Outline
 from tutee_core.perception.monocular.forms import Solid
-from tutee_core.perception.monocular.sight import Heights, Mask, Sight, grown
+from tutee_core.perception.monocular.sight import Heights, Sight
 from tutee_core.perception.paint import alike, same_paint
 from tutee_core.perception.shapes import THIN
 from tutee_core.perception.surfaces import MIN_PIXELS

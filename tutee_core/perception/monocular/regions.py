@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from tutee_core.arrays import Mask
+from tutee_core.perception.masks import convex, grown
 from tutee_core.perception.monocular.fitting import Fit, Outline, fits
-from tutee_core.perception.monocular.sight import Mask, Sight, filled, grown, opened, window_of
+from tutee_core.perception.monocular.sight import Sight, filled, opened, window_of
 from tutee_core.perception.paint import HUE_STEP, hue, same_paint
 from tutee_core.perception.surfaces import MIN_PIXELS, components
 
@@ -40,10 +42,7 @@ class Region:
 
     @cached_property
     def hull(self) -> Mask:
-        corners = cv2.convexHull(cv2.findNonZero(self.mask.view(np.uint8)))
-        return np.asarray(
-            cv2.fillConvexPoly(np.zeros(self.mask.shape, np.uint8), corners, (1,)) > 0
-        )
+        return convex(self.mask)
 
     @cached_property
     def outline(self) -> Outline:

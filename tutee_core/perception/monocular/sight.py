@@ -13,17 +13,17 @@ from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt
 
 from tutee_core import geometry
-from tutee_core.arrays import Array
+from tutee_core.arrays import Array, Mask
 from tutee_core.errors import failure
 from tutee_core.messages import Code
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Picture
+from tutee_core.perception.masks import grown
 from tutee_core.perception.monocular.forms import Solid
 from tutee_core.perception.paint import hue
 from tutee_core.robots.profile import Profile
 
 T = TypeVar("T", bound=np.generic)
-Mask = NDArray[np.bool_]
 Pixels = Array | NDArray[np.intp]
 Heights = NDArray[np.float32]
 """For each pixel, how far above the table lies what it shows."""
@@ -34,12 +34,6 @@ _BEYOND = 0.15
 """How far outside the workspace it looks, since the top of something tall appears to lie there."""
 _SLICE, _NEAREST = 0.001, 0.02
 _SUM = np.ones((1, 3), np.float32)
-
-
-def grown(mask: Mask, pixels: float) -> Mask:
-    """By a disc of that radius. A negative one shrinks it."""
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(abs(pixels)) + 1,) * 2)
-    return np.asarray((cv2.dilate if pixels > 0 else cv2.erode)(mask.view(np.uint8), disc) > 0)
 
 
 def opened(mask: Mask, pixels: float) -> Mask:

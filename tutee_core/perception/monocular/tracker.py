@@ -14,18 +14,19 @@ from itertools import product
 import numpy as np
 
 from tutee_core import geometry
-from tutee_core.arrays import Array
+from tutee_core.arrays import Array, Mask
 from tutee_core.messages import LookRequest
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.evidence import Patch
 from tutee_core.perception.images import Picture
 from tutee_core.perception.labels import Appearance, Labeller
+from tutee_core.perception.masks import grown
 from tutee_core.perception.monocular.fitting import Fit, Outline, find_again, fits
 from tutee_core.perception.monocular.forms import Solid
 from tutee_core.perception.monocular.known import Known, handle_of
 from tutee_core.perception.monocular.regions import GOOD, Region, objects
-from tutee_core.perception.monocular.sight import Heights, Mask, Sight, grown, opened
+from tutee_core.perception.monocular.sight import Heights, Sight, opened
 from tutee_core.perception.paint import alike, same_paint
 from tutee_core.perception.surfaces import MIN_PIXELS
 from tutee_core.perception.tracking import REMEMBERED, Track, Tracker

@@ -15,7 +15,8 @@ from tutee_core.arrays import Array
 from tutee_core.files import Document, Location, Section, Versioned
 from tutee_core.messages import YOU
 from tutee_core.paths import shipped_or_file
-from tutee_core.worlds.scene import MAX_OBJECTS, Colour, SceneObject
+from tutee_core.robots.profile import Profile
+from tutee_core.worlds.scene import MAX_OBJECTS, Colour, Scene, SceneObject, load_scene
 
 ROBOT = "robot"
 WALL, WALL_HEIGHT, LEG, SLAB = 0.1, 2.0, 0.06, 0.04
@@ -195,3 +196,9 @@ def load_rooms(name: str, radius: float) -> Rooms:
     for fault in rooms.faults(radius):
         raise document.error(*fault)
     return rooms
+
+
+def scene_for(profile: Profile, name: str) -> Scene | Rooms:
+    """Rooms for a robot on a base, and a table for any other. By default, the profile's own."""
+    name = name or profile.scene
+    return load_rooms(name, profile.base.radius) if profile.base else load_scene(name)
