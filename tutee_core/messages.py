@@ -17,6 +17,8 @@ ASIDE = "task_information"
 """The dialogue act of an answer, which may come in mid-task with no `waiting` event after it."""
 OWNER = "owner"
 """The source of the lines that may remove a rule."""
+PROGRAM = "program"
+"""The source of the Python client's lines, and so of an MCP client's."""
 LOOK = "look"
 """The step that takes a camera on the wrist to one of the profile's views, counted from 0."""
 

@@ -8,13 +8,12 @@ from dataclasses import replace
 
 from tutee_core.dialogue.claims import Claim
 from tutee_core.dialogue.senses import Senses
-from tutee_core.errors import refusal
 from tutee_core.knowledge.ownership import in_reply, owner
 from tutee_core.language import prose
 from tutee_core.memory.protocol import Memory
 from tutee_core.memory.tags import dropping, keeping, read_tags
-from tutee_core.messages import OWNER, Code, Note, Sense, Tag, Thing, View
-from tutee_core.rules.classes import Classes
+from tutee_core.messages import Note, Sense, Tag, Thing, View
+from tutee_core.perception.renaming import NAMES
 from tutee_core.teaching.history import History
 
 Portray = Callable[[str], Sequence[View]]
@@ -34,7 +33,10 @@ class Album:
     def keep(self, told: Sequence[tuple[Thing, Claim]], dropped: Sequence[Tag] = ()) -> None:
         """The pictures are stored first, so that no name is ever without one."""
         for thing, claim in told:
-            self._guard(thing, _without(thing, claim))
+            if (renamed := _without(thing, claim)) is not thing:
+                self._senses.guard_renaming(thing, renamed)
+            if not owner(claim.name):  # Once a word has been shown, it fits nothing else.
+                self._senses.guard_renaming(_ANYTHING, _called(claim))
         pictures = {one: self._portray(one) for one in {thing.id for thing, _ in told}}
         self._memory.write_views([view for some in pictures.values() for view in some])
         new = [Tag(v.key, claim.name, claim.sense) for t, claim in told for v in pictures[t.id]]
@@ -43,8 +45,10 @@ class Album:
 
     def forget(self, tags: Sequence[Tag], instead: Sequence[Note] = ()) -> None:
         for tag in tags:
-            part = "colour" if tag.sense == Sense.COLOUR else "noun"
-            self._guard(replace(_ANYTHING, **{part: tag.name}), _ANYTHING)  # type: ignore[arg-type]
+            self._senses.guard_renaming(_called(tag), _ANYTHING)
+            if tag.sense not in NAMES and self._senses.book.own():
+                # There is no telling what the camera will take the thing for.
+                self._senses.require_owner("take back what a thing is while I have rules")
         notes = {note.subject: note for note in (*map(dropping, tags), *instead)}
         with self._history.noting():
             self._memory.write_notes(list(notes.values()))
@@ -54,24 +58,6 @@ class Album:
         counts = Counter(spoken(tag) for tag in reversed(self.tags) if tag.sense != Sense.NOT)
         told = (f"{name} ({prose.number(n)} view{'s' * (n > 1)})" for name, n in counts.items())
         return prose.listing(list(told))
-
-    def _guard(self, before: Thing, after: Thing) -> None:
-        """To take a thing out of a rule's reach is as good as removing the rule."""
-        if self._senses.heard.source == OWNER:
-            return
-        book, belief = self._senses.book, self._senses.belief
-        was, will = (
-            Classes(book.lexicon, replace(belief, things=(replace(one, matches=()),)), {}, 0.0)
-            for one in (before, after)
-        )
-        for rule in (*book.own(), *book.hazards.rules):
-            for kind in rule.classes:
-                old, new = (one.judge(kind, before.id, lambda _: False) for one in (was, will))
-                if old is True and new is not True:
-                    reason = f'that would free it from the rule "{rule.title}"'
-                    raise refusal(
-                        Code.RULE, f"{reason}, which only my owner, at my terminal, may do"
-                    )
 
 
 def spoken(said: Tag | Claim) -> str:
@@ -84,15 +70,17 @@ def spoken(said: Tag | Claim) -> str:
     return name if said.sense in (Sense.ONE, Sense.COLOUR) else prose.counted(name, 1)
 
 
+def _called(said: Tag | Claim) -> Thing:
+    is_colour = said.sense == Sense.COLOUR
+    return replace(_ANYTHING, colour=said.name) if is_colour else replace(_ANYTHING, noun=said.name)
+
+
 def _without(thing: Thing, claim: Claim) -> Thing:
     """With what the claim takes the place of."""
     if claim.sense == Sense.COLOUR:
         return replace(thing, colour=claim.name)
     if claim.sense == Sense.NOT and not owner(claim.name):
-        return replace(
-            thing,
-            noun="thing",
-        )
+        return replace(thing, noun="thing")
     return replace(thing, noun=claim.name) if claim.sense in _RIVALS[0] else thing
 
 

@@ -56,7 +56,7 @@ class Answers:
 
     def to_statement(self, statement: Frame) -> list[Reply]:
         if isinstance(setting := self._setting, Roaming) and (
-            noted := setting.name(statement, self._senses.look())
+            noted := setting.name(statement, self._senses.look(), self._senses.guard_renaming)
         ):
             self._senses.look()
             return [reply("noted", fact=noted)]

@@ -158,6 +158,7 @@ class Dialogue:
                 signal = self._claimed(intent, signal)
                 if not asked or signal in (Signal.COMMAND, Signal.TEACH, Signal.RULE, Signal.SHOW):
                     self._responder.history.begin(intent.utterance.text, intent.utterance.id)
+                    self._senses.requester = intent.utterance.source
             response = self._machine.send(signal)
             respond = (
                 self._halt if response == Response.HALT else getattr(self._responder, response)

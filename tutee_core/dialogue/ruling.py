@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import partial
 
 from tutee_core.dialogue.performing import Performer
-from tutee_core.dialogue.senses import Senses
+from tutee_core.dialogue.senses import Senses, not_the_owner
 from tutee_core.discourse.questions import NO_REQUEST, ConfirmationError
 from tutee_core.discourse.replies import Voice, reply
 from tutee_core.errors import InputError, RequestError, refusal
 from tutee_core.language import prose
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import Code, Literal, Note, Outcome
+from tutee_core.messages import OWNER, Code, Literal, Note, Outcome
 from tutee_core.rules import book, requests
 from tutee_core.rules.conflicts import Conflicts
 from tutee_core.rules.course import named
@@ -69,6 +69,8 @@ class Ruler:
         name = self._senses.look().name(thing)
 
         def answered(fits: bool) -> None:
+            if self._senses.heard.source != OWNER:  # Either answer may be the one that frees it.
+                raise not_the_owner("settle whether a rule applies")
             self._write([book.trait(thing, name, outcome.doubt, fits, self._wall())])
             if resume:
                 resume()
@@ -91,7 +93,9 @@ class Ruler:
         if liberties:
             self._voice.say(reply("rule_guessed", liberties=liberties))
         own = self._book.own()
-        if same := [one for one in own if one.text == rule.text or one.title == rule.title]:
+        # A rule's progress is kept under its title, so a namesake would wipe a default rule's.
+        namesakes = [one for one in (*own, *self._book.hazards.rules) if one.title == rule.title]
+        if same := namesakes or [one for one in own if one.text == rule.text]:
             self._voice.finish(Outcome(), reply("rule_known", rule=same[0].title))
             return
         if conflict := self._conflicts.find(rule, [*own, *self._book.hazards.rules]):

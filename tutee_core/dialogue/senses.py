@@ -24,6 +24,7 @@ from tutee_core.messages import (
     PerformResult,
     Query,
     Report,
+    Thing,
     Utterance,
     Words,
 )
@@ -64,6 +65,8 @@ class Senses:
         self.setting, self.explain, self.book = setting, decision.explain, book
         self.map, self.halts, self._history = known, Halts(), history
         self.heard, self.focus = Utterance(0, ""), Focus()
+        self.requester = OWNER
+        """The source of the line that began the request in hand."""
         self.attention = Attention()
         self._tidying = Tidying(setting.domain.tidies)
         self.belief = Belief()
@@ -122,6 +125,20 @@ class Senses:
     def is_in_mid_request(self) -> bool:
         return self._machine.is_asking or bool(self._history.lessons)
 
-    def require_owner(self) -> None:
-        if self.heard.source != OWNER:
-            raise refusal(Code.RULE, "only my owner, at my terminal, may remove a rule")
+    @property
+    def by_owner(self) -> bool:
+        """The owner's answer to a question lends no rights to someone else's request."""
+        return self.heard.source == self.requester == OWNER
+
+    def require_owner(self, deed: str = "remove a rule") -> None:
+        if not self.by_owner:
+            raise not_the_owner(deed)
+
+    def guard_renaming(self, before: Thing, after: Thing) -> None:
+        """To change what a rule is about is as good as removing the rule."""
+        if not self.by_owner and (rule := self.book.upset_by(before, after)):
+            raise not_the_owner(f'change what the rule "{rule.title}" is about')
+
+
+def not_the_owner(deed: str) -> RequestError:
+    return refusal(Code.RULE, f"only my owner, at my terminal, may {deed}")

@@ -56,11 +56,7 @@ class Undoer:
             else max(counted(how_many) or 1, 1)
         )
         change = self._history.merged(count, redo)
-        renames = any(kind == NoteKind.SHOWN for kind, _ in change.notes)
-        if any(kind == NoteKind.RULE and not text for (kind, _), text in change.notes.items()) or (
-            renames and self._senses.book.own()
-        ):
-            self._senses.require_owner()
+        self._guard(change)
         if self._confirm and change.things and not agreed:
             now = self._senses.look()
             things = wording.the([thing for one in change.things if (thing := now.find(one))])
@@ -87,6 +83,18 @@ class Undoer:
         self._restore(ChainMap(change.things, inverse.things), said, troubles, bool(lessons))
         if instead:
             self._history.begin(instead, self._senses.heard.id)
+
+    def _guard(self, change: Change) -> None:
+        """Anyone may bring a rule back, but not take one back, nor what its meaning rests on."""
+        book, kinds = self._senses.book, {kind for kind, _ in change.notes}
+        if NoteKind.RULE in kinds and any(
+            (NoteKind.RULE, rule.title) in change.notes for rule in book.own()
+        ):
+            self._senses.require_owner()
+        if (kinds & {NoteKind.SHOWN, NoteKind.TRAIT} and book.has_rules()) or (
+            NoteKind.PLACE in kinds and book.own()
+        ):
+            self._senses.require_owner("take back what a thing is while I have rules")
 
     def _restore(
         self, wanted: Mapping[str, Belief], said: list[Reply], troubles: list[str], has_effect: bool

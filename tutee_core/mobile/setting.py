@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from tutee_core.discourse.questions import Request
@@ -48,7 +48,7 @@ class Roaming(House):
         frames = tuple(self._settled(frame, state) for frame in request.frames)
         return super().ground(replace(request, frames=frames), belief, focus, spared)
 
-    def name(self, statement: Frame, belief: Belief) -> str:
+    def name(self, statement: Frame, belief: Belief, guard: Callable[[Thing, Thing], None]) -> str:
         """Name the place that a statement is about, and return what has been noted, if anything."""
         state = self._state(belief)
         if not (said := _naming(statement)):
@@ -56,6 +56,8 @@ class Roaming(House):
         what, name = said
         if not (subject := self._meant(what, name, state)):
             return ""
+        place = belief.find(subject) or Thing(subject, SPOT, "")
+        guard(place, replace(place, noun=name.noun))
         before = (n for n in self._memory.read_notes(NoteKind.PLACE) if n.value == name.noun)
         moved = [replace(note, value="") for note in before if belief.find(note.subject)]
         self._memory.write_notes([*moved, Note(NoteKind.PLACE, subject, name.noun, time.time_ns())])

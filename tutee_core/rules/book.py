@@ -7,11 +7,12 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import product
 
 from tutee_core.errors import InputError, refusal
 from tutee_core.memory.protocol import Memory
-from tutee_core.messages import Belief, Code, Note, NoteKind, Words
+from tutee_core.messages import Belief, Code, Note, NoteKind, Thing, Words
 from tutee_core.planning.domain import load_domain
 from tutee_core.planning.planner import Planner
 from tutee_core.rules import monitor
@@ -54,6 +55,26 @@ class Book:
             tuple(word for one in asked for word in one.nouns),
             tuple(word for one in asked for word in one.adjectives),
         )
+
+    def upset_by(self, before: Thing, after: Thing) -> Rule | None:
+        """A rule that might allow more if a thing were renamed so.
+
+        To join a class may do that too, as in "put blocks nowhere but in a bowl". And what a rule
+        has counted of a thing is kept under the thing's name.
+        """
+        was, will = (
+            Classes(self.lexicon, Belief(things=(one,)), {}, self._threshold)
+            for one in (before, replace(after, matches=()))
+        )
+        for rule in (*self.own(), *self.hazards.rules):
+            counted = {kind for _, kind in rule.variables}
+            for kind in rule.classes | counted:
+                old, new = (one.judge(kind, before.id, lambda _: False) for one in (was, will))
+                leaves = old is True and new is not True
+                shifts = old != new or (kind in counted and old is not False)
+                if leaves if rule.is_default else shifts:
+                    return rule
+        return None
 
     def course(self, belief: Belief) -> Course:
         rules = [*self.own(), *self.hazards.rules]
