@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import imageio_ffmpeg
 import pexpect
@@ -160,9 +161,11 @@ def test_a_node_that_dies_ends_the_run_with_its_name(run):
     assert "the decision node was killed by SIGKILL" in robot.process.stderr.read()
 
 
-def test_the_terminal_chat_has_line_editing_and_a_status_line(tmp_path):
+def test_the_terminal_chat_opens_the_console_and_has_line_editing_and_a_status_line(tmp_path):
     arguments = ["run", "--no-window", "--home", str(tmp_path)]
-    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": ""}
+    opened = tmp_path / "opened"
+    screen = {"WAYLAND_DISPLAY": "none", "BROWSER": f"sh -c 'echo %s > {opened}'"}
+    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": ""} | screen
     with pexpect.spawn(
         TUTEE, arguments, env=environment, encoding="utf-8", timeout=PATIENCE
     ) as chat:
@@ -172,6 +175,10 @@ def test_the_terminal_chat_has_line_editing_and_a_status_line(tmp_path):
                 chat.send("\x1b[1;1R")
 
         expect("What shall I do?")
+        address = eventually(lambda: opened.exists() and opened.read_text().strip())
+        urlopen(Request(f"{address}say", b'{"text": "thank you"}', {"Origin": address[:-1]}))
+        expect("thank you")
+        expect("My pleasure.")
         chat.send("up the red block\x01pick \r")
         expect("to stop.")
         chat.send("stop\r")

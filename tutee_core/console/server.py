@@ -121,6 +121,7 @@ class Server:
             await page.close(1013, f"{MOST_PAGES} pages are open already, so close one.")
             return
         leaving = asyncio.ensure_future(page.receive())  # A page says nothing here until it goes.
+        leaving.add_done_callback(lambda _: changed.set())
         with (
             board.reading(lambda: loop.call_soon_threadsafe(changed.set)) as news,
             suppress(WebSocketDisconnect),

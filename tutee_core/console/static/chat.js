@@ -117,7 +117,7 @@ line.addEventListener("keydown", (event) => {
   draft(last.text);
 });
 addEventListener("keydown", (event) => {
-  if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (options()[event.key - 1]) answer(`number ${event.key}`);
   if (event.key !== "/") return;
   event.preventDefault();

@@ -20,6 +20,7 @@ export function drawMap(view) {
     look: `${one.sort} ${one.hidden ? "hidden" : ""}`,
     paint: CSS.supports("color", one.colour) && one.colour,
     within: one.sort === "room",
+    tiny: map.kind === "floor" && one.sort === "item",
   }));
   const always = floor ? pairs(floor.corners).map(turned) : TABLE;
   const box = bounds([...always, ...things.flatMap((one) => one.points)]);

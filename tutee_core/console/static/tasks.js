@@ -14,7 +14,9 @@ function edit(change) {
   const back = editing?.heading;
   editing = change && { revision: state.tasks.revision, step: 1, words: "", ...change };
   draw();
-  (list.querySelector("form input") ?? list.querySelector(`[data-key="${CSS.escape(back ?? "")}"]`))?.focus();
+  const box = list.querySelector("textarea");
+  (box ?? list.querySelector(`[data-key="${CSS.escape(back ?? "")}"]`))?.focus();
+  box?.setSelectionRange(box.value.length, box.value.length);
 }
 
 async function submit(change) {
@@ -25,11 +27,12 @@ async function submit(change) {
 
 function editor(label, ...more) {
   const onsubmit = (event) => (event.preventDefault(), submit());
+  const onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), event.target.form.requestSubmit());
   return h("form.editor", { onsubmit },
-    h("div.entry", {}, h("input", {
-      "aria-label": label, placeholder: label, value: editing.words, required: true, autocapitalize: "off",
-      "data-key": "editor", oninput: ({ target }) => (editing.words = target.value),
-    })),
+    h("textarea", {
+      "aria-label": label, placeholder: label, required: true, autocapitalize: "off", enterkeyhint: "done",
+      "data-key": "editor", onkeydown, oninput: ({ target }) => (editing.words = target.value),
+    }, editing.words),
     editing.problem && h("p.problem", { role: "alert" }, `${sentence(editing.problem)}.`),
     h("div.buttons", {}, h("button.primary", {}, "Save"), button(".quiet", { onclick: () => edit(null) }, "Cancel"), more));
 }

@@ -29,8 +29,8 @@ export function outline(overlay, view, things, ...under) {
       class: `${one.look ?? ""} ${options().includes(one.thing) ? "option" : ""}`,
       style: one.paint ? { "--paint": one.paint } : {},
       onclick: () => point(one),
-    }));
-  const labels = placed.map(({ box, ...one }) => {
+    }, svg("title", {}, one.name)));
+  const labels = placed.filter((one) => !one.tiny || options().includes(one.thing)).map(({ box, ...one }) => {
     const x = (box.left + box.width / 2 - view.left) / view.width;
     const y = (box.top + (one.within ? box.height / 2 : 0) - view.top) / view.height;
     return label(one, { "data-within": one.within, style: { left: `${100 * x}%`, top: `${100 * y}%` } });
@@ -43,7 +43,7 @@ export function outline(overlay, view, things, ...under) {
 /** Keeps the labels inside the view, off each other, and off small things. A question's go first. */
 export function spread(overlay) {
   const [frame, taken] = [overlay.closest(".view").getBoundingClientRect(), []];
-  const small = [...overlay.querySelectorAll("polygon")].map((one) => one.getBoundingClientRect()).filter((box) => box.height < 60);
+  const small = [...overlay.querySelectorAll("polygon, .robot")].map((one) => one.getBoundingClientRect()).filter((box) => box.height < 60);
   const labels = [...overlay.querySelectorAll(".tag")];
   for (const one of labels.sort((a, b) => b.matches(".option") - a.matches(".option"))) {
     one.style.margin = "0";
