@@ -27,6 +27,10 @@ def chromium(width: int, height: int, *flags: str) -> webdriver.Chrome:
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     browser = webdriver.Chrome(options, webdriver.ChromeService(DRIVER))
+    resize(browser, width, height)
+    return browser
+
+
+def resize(browser: webdriver.Chrome, width: int, height: int) -> None:
     metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    return browser

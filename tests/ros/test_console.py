@@ -69,7 +69,7 @@ def test_a_click_on_the_picture_says_which_even_after_a_reload_and_undo_puts_it_
     assert page.reply().waits_for == "choice"
 
     page.browser.refresh()
-    page.shows("#camera .option", "green block")
+    page.shows("#camera .tag.option", "green block")
     assert page.texts(".line p")[-2:] == ["hello", "pick up the block"]
     assert "Which block" in page.texts(".said p")[-1]
     before = eventually(lambda: len(shown := picture(page)) > 10_000 and shown)
@@ -95,6 +95,7 @@ def test_a_task_is_taught_edited_and_undone_and_its_step_is_lit_until_the_stop(p
     page.click("Change step 1 of tidy up")
     page.enter("Step 1", LONG_TASK)
     page.reply()
+    page.shows(".task .parts", "blocks in the bowl")
     page.click("Rename")
     page.enter("The new name", "clear away")
     page.reply()
@@ -167,12 +168,12 @@ def test_the_stop_key_halts_the_arm_with_intake_and_dialogue_frozen(page):
 
 def test_a_lost_connection_is_said_plainly_and_then_picked_up(page):
     with frozen(page.robot, "console"):
+        page.shows("#alarm", "This Stop button may not reach the robot")
         page.press(Keys.ESCAPE)
         page.shows("#alarm", "The stop did not reach the robot")
-        page.shows("#status", "Not connected")
         page.robot.link.tell("thank you")
     page.shows(".line p", "thank you")
-    eventually(lambda: page.texts("#alarm") == [""])
+    page.shows("#status", "Ready")
 
 
 @pytest.mark.slow_robot

@@ -108,10 +108,7 @@ class Console:
         with suppress(RequestError):  # The pages keep what they have, and health tells why.
             rules = self._memory.read_notes(NoteKind.RULE)
             self.board.post(rules=[note.subject for note in reversed(rules)])
-            shelf = self._memory.read_tasks(self._tasks.revision)
-            if shelf.revision != self._tasks.revision:
-                self._tasks = tasks = Tasks(shelf)
-                self.board.post(tasks={"revision": tasks.revision, "trees": tasks.trees()})
+            self._current_tasks()
 
     def stop(self, line: str = "stop") -> bool:
         """It never waits. Return whether the executor is known to be there, to act on it."""
@@ -129,7 +126,7 @@ class Console:
     def edit(self, edit: Edit) -> None:
         if self._conversation.turn.busy:  # By its turn, a step's number might mean another step.
             raise refusal(Code.BUSY, "I am busy, so wait until I have finished, or stop me")
-        self._robot.tell(self._tasks.line_for(edit))
+        self._robot.tell(self._current_tasks().line_for(edit))
 
     def listen(self, sound: bytes) -> tuple[str, bool]:
         """Return a recording's words, and whether they were passed on."""
@@ -147,6 +144,13 @@ class Console:
         else:
             return text, False
         return text, True
+
+    def _current_tasks(self) -> Tasks:
+        known = self._tasks
+        if (shelf := self._memory.read_tasks(known.revision)).revision != known.revision:
+            self._tasks = known = Tasks(shelf)
+            self.board.post(tasks={"revision": known.revision, "trees": known.trees()})
+        return known
 
     def _health(self) -> list[dict[str, str]]:
         with self._lock:

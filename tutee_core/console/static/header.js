@@ -11,7 +11,9 @@ const WAITS = {
   confirmation: "Waiting for a yes or a no",
   steps: "Learning",
 };
+const WARNING_LASTS = 20000;
 let stopping = false;
+let expiry;
 
 /** It is tried even when the link seems lost. */
 async function stop() {
@@ -26,6 +28,8 @@ async function stop() {
     update({ warning: `The stop did not reach the robot. ${BY_HAND}` });
   }
   stopping = false;
+  clearTimeout(expiry);
+  expiry = setTimeout(() => update({ warning: "" }), WARNING_LASTS);
 }
 
 function status() {
@@ -49,9 +53,6 @@ watch(["link", "refusal", "warning"], () => {
   document.body.classList.toggle("lost", lost);
   write($("#alarm"), state.warning || (lost ? `${why} This Stop button may not reach the robot. ${BY_HAND}` : ""));
 });
-
-// Once the robot is heard from again, the warning is out of date.
-watch(["turn"], () => state.warning && !state.turn.busy && update({ warning: "" }));
 
 // A finger that slides off the button would make no click.
 $("#stop").addEventListener("pointerdown", stop);

@@ -1,6 +1,6 @@
 // The link to the console node: its panels come over a WebSocket, and requests go as POSTs.
 
-const SILENCE = 6000;
+const SILENCE = 4000;
 const RETRY = 1000;
 
 /** The newest of each panel. `link` is connecting, up or lost, and `refusal` may say why. */
