@@ -19,12 +19,14 @@ import soundfile
 from tests.rooms import ROBOT, needs_piper
 from tests.test_layers import imported_by
 from tutee_core.bench import speech as bench
-from tutee_core.errors import InputError
+from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Event, EventKind, Tone
+from tutee_core.settings import IntakeSettings
 from tutee_core.speech import devices
 from tutee_core.speech.attention import Attention
 from tutee_core.speech.conversion import converted
 from tutee_core.speech.decoding import Format, read_file
+from tutee_core.speech.dictation import transcribe
 from tutee_core.speech.echoes import Echoes, Reply
 from tutee_core.speech.markup import ssml
 from tutee_core.speech.recordings import Line
@@ -319,3 +321,9 @@ def test_the_benchmark_names_what_is_wrong_with_its_data(tmp_path, row, cause):
     (tmp_path / "labels.jsonl").write_text(json.dumps(row))
     with pytest.raises(InputError, match=cause):
         bench.measure(tmp_path)
+
+
+@pytest.mark.parametrize(("seconds", "rate", "cause"), [(31, 8000, "30 seconds"), (0, 0, "rate")])
+def test_a_recording_past_the_limits_is_refused_with_the_cause(seconds, rate, cause):
+    with pytest.raises(RequestError, match=cause):
+        transcribe(np.zeros(seconds * rate, np.int16), rate, IntakeSettings())

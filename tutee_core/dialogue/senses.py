@@ -141,4 +141,4 @@ class Senses:
 
 
 def not_the_owner(deed: str) -> RequestError:
-    return refusal(Code.RULE, f"only my owner, at my terminal, may {deed}")
+    return refusal(Code.RULE, f"only my owner, at my terminal or console, may {deed}")
