@@ -33,6 +33,8 @@ class PlaceNames:
             # It knows the place only by that name, so it could no longer keep the rule.
             if any(kind.split()[-1:] == name.split()[-1:] for kind in rule.classes):
                 raise refusal(Code.RULE, f'I need that name for your rule "{rule.title}"')
+        for place in filter(None, (self._senses.belief.find(note.subject) for note in notes)):
+            self._senses.guard_renaming(place, replace(place, noun="place"))  # For default rules.
         with self._history.noting():
             self._memory.write_notes([replace(note, value="") for note in notes])
         self._senses.look()

@@ -26,7 +26,7 @@ def transcribe(samples: ArrayLike, rate: int, settings: IntakeSettings) -> str:
 
     For any thread. The first call loads the model, so an empty one gets it ready.
     """
-    sound = np.asarray(samples, np.float32) / 2**15
+    sound = np.asarray(samples, np.float32) / np.float32(2**15)
     if rate not in RATES:
         raise refusal(Code.INVALID, f"the rate has to be from {RATES[0]:,} to {RATES[-1]:,} Hz")
     if len(sound) > LONGEST * rate:
