@@ -75,6 +75,11 @@
   ros__parameters:
     home: ""  # Empty for ~/.local/share/tutee.
 
+/**/watchdog:
+  ros__parameters:
+    brakes: true  # Cancel the robot's goals, and stop its base, when the executor has gone.
+    # silence: 1.0  # Seconds without the executor's heartbeat that count as that. In Tutee's simulators, 10.
+
 /**/console:
   ros__parameters:
     console_host: 127.0.0.1  # Any but a loopback address needs a token. See docs/console.md.

@@ -9,6 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -25,8 +26,10 @@ from tutee_core.clock import STOPPED, Halts, PollingClock
 from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Cancelled, Code, Event, Outcome, Report, Status
 from tutee_core.mobile.defaults import for_the_robot
+from tutee_core.recovery.outages import Notice, outage
+from tutee_core.recovery.processes import STARTING, own_heartbeat
 from tutee_core.settings import Settings
-from tutee_nodes.convert import to_ros
+from tutee_nodes.convert import from_ros, to_ros
 
 S = TypeVar("S", bound=Settings)
 
@@ -34,14 +37,26 @@ QUEUED = QoSProfile(depth=1000)
 LATEST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 HEARTBEAT = QoSProfile(depth=20, reliability=ReliabilityPolicy.BEST_EFFORT)
 RETAINED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-BEAT_PERIOD = 0.2
+BEAT_PERIOD, PULSE_PERIOD = 0.2, 0.5
 
 
 class TuteeNode(Node):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, watched: bool = True) -> None:
         super().__init__(name)
+        self._heartbeat, self._is_ready = own_heartbeat(name), False
+        self._problem: Callable[[], str] = str
+        if watched:
+            self.pulse()
         self.concurrent = ReentrantCallbackGroup()
         self.robot_clock = PollingClock(lambda: self.get_clock().now().nanoseconds / 1e9)
+
+    def run(self) -> None:
+        self.prepare()
+        self._is_ready = True
+        self.work()
+
+    def prepare(self) -> None:
+        """What is left to do, once the node spins, before it counts as ready."""
 
     def work(self) -> None:
         """The main thread's job while the node spins. A signal ends it.
@@ -73,14 +88,33 @@ class TuteeNode(Node):
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def beat(self, problem: Callable[[], str] = str) -> None:
-        """Let the executor know that this node is alive."""
-        beats, name = self.create_publisher(msg.Heartbeat, "heartbeat", HEARTBEAT), self.get_name()
-        self.every(BEAT_PERIOD, lambda: beats.publish(msg.Heartbeat(node=name, problem=problem())))
+        """Let the executor know that this node is alive. From now on, motion depends on that."""
+        beats, self._problem = self.create_publisher(msg.Heartbeat, "heartbeat", HEARTBEAT), problem
+        self.every(BEAT_PERIOD, lambda: beats.publish(self._saying(problem())))
+
+    def pulse(self) -> None:
+        """Let the watchdog know. It is retained, as a node may load a model before it spins."""
+        pulses = self.create_publisher(msg.Heartbeat, "pulse", LATEST)
+
+        def publish() -> None:
+            pulses.publish(self._saying(self._problem() if self._is_ready else STARTING))
+
+        publish()
+        self.every(PULSE_PERIOD, publish)
+
+    def _saying(self, problem: str) -> msg.Heartbeat:
+        return to_ros(replace(self._heartbeat, problem=problem))
 
     def obey(self, halts: Halts) -> None:
         self.create_subscription(
             msg.Halt, "halt", lambda halt: halts.halt(halt.utterance), RETAINED
         )
+
+        def on_notice(message: msg.Notice) -> None:
+            if (notice := from_ros(Notice, message)).halts:
+                halts.halt(notice.time_ns, outage(notice.node))
+
+        self.create_subscription(msg.Notice, "notices", on_notice, RETAINED)
 
     def settle(self, future: Future, value: object) -> None:
         """Resume a callback that awaits the future. For any thread."""

@@ -21,12 +21,13 @@ RETRY_PERIOD = 1.0
 
 class CameraNode(TuteeNode):
     def __init__(self) -> None:
-        super().__init__("camera")
+        super().__init__("camera", watched=False)
         camera = load_profile(self.settings(RobotSettings).robot).camera
         self._webcam: Webcam | None = None
         if camera.usb:
             self._webcam, self._period = Webcam(camera.usb), 1 / camera.usb.rate
             self._webcam.open()
+            self.pulse()
             self._images = self.create_publisher(Image, camera.color, 2)
             self._lenses = self.create_publisher(CameraInfo, camera.info, 2)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from action_msgs.msg import GoalStatus
@@ -30,11 +31,23 @@ from tutee_core.messages import (
 )
 from tutee_core.routines import Routine, Shelf
 from tutee_nodes.convert import from_ros, routine_from_ros, routine_to_ros, to_ros
+from tutee_nodes.notices import outages_of
 
 DISCOVERY, LOOK = 20.0, 120.0
 """Seconds for a server to turn up, and for a look that has many new objects to label."""
 STORAGE, SHELVING = 10.0, 60.0
 """Seconds for memory to answer, and to hand over thousands of tasks."""
+_SERVERS = {
+    "intake": ("tell",),
+    "decision": ("observe", "explain", "perform"),
+    "executor": ("execute", "stop", "resume"),
+    "perception": ("look", "portray"),
+    "memory": (
+        *("remember", "recall", "write_notes", "read_notes"),
+        *("write_views", "read_views", "write_tasks", "read_tasks"),
+    ),
+}
+"""The middleware takes many seconds to miss a node that has died, so its callers go by notices."""
 _REASONS = ("error_string", "error_msg", "message")
 """Where ros2_control, Nav2 and most others say why a goal failed."""
 
@@ -55,6 +68,13 @@ def require_server(ready: Callable[[], bool], name: str, interrupt: Interrupt = 
         if time.monotonic() > deadline:
             raise failure(Code.TIMEOUT, f"nothing is serving {name}")
         time.sleep(0.05)
+
+
+def _unless_lost(node: Node, name: str) -> Callable[[Interrupt], Interrupt]:
+    """Makes the interrupt of one call also end it when the node that serves `name` is lost."""
+    if not (server := next((one for one, names in _SERVERS.items() if name in names), "")):
+        return lambda interrupt: interrupt
+    return partial(outages_of(node).awaiting, server)
 
 
 def action_type(node: Node, name: str) -> str:
@@ -92,6 +112,7 @@ class Service:
     def __init__(self, node: Node, kind: Any, name: str, timeout: float) -> None:
         self._client, self._timeout = node.create_client(kind, name), timeout
         self.name: str = node.resolve_service_name(name)
+        self._unless_lost = _unless_lost(node, name)
 
     def ready(self) -> bool:
         return bool(self._client.service_is_ready())
@@ -102,6 +123,7 @@ class Service:
 
     def __call__(self, request: Any, interrupt: Interrupt = never) -> Any:
         """Return the response. If that has an outcome other than done, raise it."""
+        interrupt = self._unless_lost(interrupt)
         require_server(self.ready, self.name, interrupt)
         answered, future = threading.Event(), self._client.call_async(request)
         future.add_done_callback(lambda _: answered.set())
@@ -220,6 +242,7 @@ class Action:
     def __init__(self, node: Node, kind: Any, name: str) -> None:
         self._node, self._client = node, ActionClient(node, kind, name)
         self.name: str = node.resolve_topic_name(name)
+        self._unless_lost = _unless_lost(node, name)
 
     def ready(self) -> bool:
         return bool(self._client.server_is_ready())
@@ -247,9 +270,11 @@ class Action:
         def watch() -> None:
             if cancelled():
                 sent.cancel()
-            require_server(self.ready, self.name)
+            lost()
+            require_server(self.ready, self.name, lost)
 
-        sent = self.send(goal, lambda update: relay(update.feedback.events))
+        lost = self._unless_lost(never)
+        sent = self.send(goal, lambda update: relay(update.feedback.events), interrupt=lost)
         if not wait_until(sent.done, timeout, watch) or sent.result is None:
             sent.cancel()
             raise failure(Code.TIMEOUT, f"{self.name} gave no result in {timeout:g} s")

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
+from std_msgs.msg import String
+
 from tutee import action, msg, srv
 from tutee_core.clock import Interrupt
 from tutee_core.decision.decider import Decider
@@ -59,9 +61,12 @@ class DecisionNode(TuteeNode):
         self._progress.put(Progress)
         self._decision.journal.on_progress = self._progress.put
         self.obey(self._decision.halts)
+        self.create_subscription(
+            String, "held", lambda held: self._decision.hear_held(held.data), LATEST
+        )
         self.beat()
 
-    def work(self) -> None:
+    def prepare(self) -> None:
         # Its own servers appear last, which tells their clients that all behind them is up.
         while not (self._looks.ready() and self._executes.ready() and self._memory.ready()):
             time.sleep(0.05)
@@ -69,6 +74,8 @@ class DecisionNode(TuteeNode):
         self.serve(srv.Explain, "explain", self._explain)
         self._server = self.serve_action(action.Perform, "perform", self._perform)
         self.executor.wake()
+
+    def work(self) -> None:
         while True:
             self.guarded(self._tell_progress)
 

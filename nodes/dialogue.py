@@ -30,6 +30,7 @@ from tutee_core.messages import (
     View,
     Words,
 )
+from tutee_core.recovery.keepsakes import was_restarted
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import DialogueSettings
 from tutee_core.tasks import PerformGoal
@@ -37,6 +38,7 @@ from tutee_core.uplink import AwaitedLines
 from tutee_nodes.base import BEAT_PERIOD, LATEST, QUEUED, RETAINED, TuteeNode
 from tutee_nodes.clients import LOOK, Action, MemoryClient, Observer, Service
 from tutee_nodes.convert import from_ros, intent_from_ros, task_to_ros, to_ros
+from tutee_nodes.notices import outages_of
 from tutee_nodes.uplink import watch_link
 
 LONGEST_TASK, REMINDER = 86_400.0, 30.0
@@ -71,7 +73,7 @@ class DialogueNode(TuteeNode):
         self.beat()
         self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._uplink = watch_link(self, settings.link_timeout)
-        lines = AwaitedLines(self._uplink, self._on_intent, self._turn_away)
+        lines = AwaitedLines(self._uplink, outages_of(self), self._on_intent, self._turn_away)
         self._intents = self.create_subscription(
             msg.Intent, "intent", lambda intent: lines.parsed(intent_from_ros(intent)), QUEUED
         )
@@ -81,9 +83,12 @@ class DialogueNode(TuteeNode):
         self.every(BEAT_PERIOD, lines.tick)
         self.obey(self._dialogue.halts)
 
-    def work(self) -> None:
+    def prepare(self) -> None:
         self._await_graph()
-        self._dialogue.greet()
+        self._show(())
+        self._dialogue.greet(aloud=not was_restarted())
+
+    def work(self) -> None:
         while True:
             with suppress(Empty):
                 self.guarded(self._inbox.get(timeout=0.2))

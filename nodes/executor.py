@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from nav_msgs.msg import OccupancyGrid
+from std_msgs.msg import String
 
 from tutee import action, msg, srv
 from tutee_core.control.executor import ArmGuard, Executor
@@ -25,13 +26,15 @@ from tutee_core.mobile.executor import MobileExecutor
 from tutee_core.motion.kinematics import Kinematics
 from tutee_core.robots.profile import Pendant, load_profile
 from tutee_core.settings import ExecutorSettings
-from tutee_nodes.base import LATEST, TuteeNode
+from tutee_nodes.base import BEAT_PERIOD, LATEST, TuteeNode
 from tutee_nodes.clients import MemoryClient, Observer, Service
 from tutee_nodes.controllers import RosControllers
 from tutee_nodes.convert import from_ros, to_ros
 from tutee_nodes.interlock import InterlockWiring
+from tutee_nodes.notices import outages_of
 from tutee_nodes.sensors import await_kinematics, follow_joints, follow_tf
 from tutee_nodes.uplink import watch_link
+from tutee_nodes.watching import keep_watch
 from tutee_nodes.wheels import FLOOR, RosWheels, floor_from_ros, follow_base
 
 if TYPE_CHECKING:
@@ -51,6 +54,9 @@ class ExecutorNode(TuteeNode):
         self._core = (self._before_an_arm if has_a_body else self._before_a_world)(settings)
         self.obey(self._core.halts)
         self._core.interlock.require(watch_link(self, settings.link_timeout).check)
+        self._core.interlock.require(outages_of(self).check)
+        keep_watch(self, lambda name: name == "watchdog")
+        self.beat()  # For the watchdog, and a driver that can halt the arm by itself.
         self.create_subscription(
             msg.Belief,
             "belief",
@@ -92,8 +98,18 @@ class ExecutorNode(TuteeNode):
             core = Executor(kinematics, *parts, *rest)
         InterlockWiring(self, core, profile.pendant)
         follow_joints(self, profile, core.joints)
-        self.beat()  # For a driver that can halt the arm when this node has died.
+        self._tell_what_is_held(core)
         return core
+
+    def _tell_what_is_held(self, core: ArmGuard) -> None:
+        publisher, told = self.create_publisher(String, "held", LATEST), None
+
+        def tell() -> None:
+            nonlocal told
+            if told != (told := core.held()):
+                publisher.publish(String(data=told))
+
+        self.every(BEAT_PERIOD, tell)
 
     def close(self) -> None:
         """Do not leave the arm moving."""

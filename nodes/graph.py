@@ -30,6 +30,7 @@ ROBOT_GRAPH = (
     NodeSpec("parser", ("robot",)),
     NodeSpec("intake", ("robot", "audio", "voice")),
     NodeSpec("memory", ("home",)),
+    NodeSpec("watchdog", ("robot",)),
 )
 DRIVERS = (NodeSpec("camera", ("robot",), optional=True),)
 """Tutee's own, for hardware. A simulator takes their place."""
@@ -52,6 +53,7 @@ _SIMULATED: dict[str, dict[str, object]] = {
     "perception": {"use_sim_time": True, "silence": 10.0},
     "executor": {"use_sim_time": True, "silence": 10.0, "speed": 1.0, "confirm": False},
     "dialogue": {"confirm": False},
+    "watchdog": {"silence": 10.0},
 }
 _ON_A_SIMULATOR = tuple(
     replace(node, defaults=_SIMULATED.get(node.name, {})) for node in ROBOT_GRAPH
@@ -86,6 +88,7 @@ def _in_a_house(name: str, world: str) -> tuple[NodeSpec, ...]:
         NodeSpec("parser", (), words),
         NodeSpec("intake", ("audio", "voice"), words),
         NodeSpec("memory", ("home",)),
+        NodeSpec("watchdog", (), {"brakes": False}),
         NodeSpec(world, ("scene", "fast")),
     )
 
@@ -99,6 +102,7 @@ WORLDS = {
     "overcooked": _in_a_house("overcooked", "overcooked"),
 }
 """Each ends with its simulator."""
+SIMULATORS = frozenset(graph[-1].name for graph in WORLDS.values())
 MACHINES = ("robot", "workstation")
 _REMOTE, _COMPRESSOR = ("perception", "parser"), NodeSpec("compressor", ("robot",))
 EXECUTABLES = sorted(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+import time
+from collections import deque
 from typing import TYPE_CHECKING
 
 from std_msgs.msg import String
@@ -10,9 +12,12 @@ from std_msgs.msg import String
 from tutee import msg, srv
 from tutee_core.language.intake import Intake
 from tutee_core.messages import Event, EventKind, Utterance
+from tutee_core.recovery.keepsakes import was_restarted
+from tutee_core.recovery.outages import News, Notice
 from tutee_core.settings import IntakeSettings
 from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
 from tutee_nodes.convert import from_ros, to_ros
+from tutee_nodes.notices import follow_notices
 
 if TYPE_CHECKING:
     from tutee_nodes.speech import SpeechWiring
@@ -30,6 +35,9 @@ class IntakeNode(TuteeNode):
             settings, lambda id_: halts.publish(msg.Halt(utterance=id_)), self._forward
         )
         self._early: list[Utterance] = []
+        self._unanswered: deque[Utterance] = deque(maxlen=QUEUED.depth)
+        self._born = time.time_ns() * was_restarted()
+        """What is retained from before this has been said already."""
         self._listening, self._lock = False, threading.Lock()
         self._retry = self.create_timer(0.1, self._flush)
         self._speech: SpeechWiring | None = None
@@ -41,6 +49,7 @@ class IntakeNode(TuteeNode):
             String, "command", lambda line: self._intake.hear(line.data, "topic"), QUEUED
         )
         self.create_subscription(msg.Event, "events", self._on_event, RETAINED)
+        follow_notices(self, self._on_notice)
         self.create_service(srv.Tell, "tell", self._tell)
         self.serve(srv.Transcribe, "transcribe", self._transcribe)
         self.beat(self._speech.problem if self._speech else str)
@@ -62,8 +71,24 @@ class IntakeNode(TuteeNode):
 
     def _on_event(self, event: msg.Event) -> None:
         self._listening = True
+        while event.kind == EventKind.WAITING and self._has_answered(event.utterance):
+            self._unanswered.popleft()
+        if event.utterance >= self._born:
+            self._pass_on(from_ros(Event, event))
+
+    def _has_answered(self, utterance: int) -> bool:
+        return bool(self._unanswered) and self._unanswered[0].id <= utterance
+
+    def _on_notice(self, notice: Notice) -> None:
+        if (notice.node, notice.code) == ("dialogue", News.BACK):  # It owes these an answer.
+            for line in self._unanswered.copy():
+                self._awaited.publish(to_ros(line))
+        if notice.time_ns >= self._born:
+            self._pass_on(Event(EventKind.SAID, notice.text))
+
+    def _pass_on(self, event: Event) -> None:
         if self._speech:
-            self._speech.notice(from_ros(Event, event), self._replies.get_subscription_count() > 0)
+            self._speech.notice(event, self._replies.get_subscription_count() > 0)
         if event.kind == EventKind.SAID:
             self._replies.publish(String(data=event.text))
 
@@ -71,6 +96,7 @@ class IntakeNode(TuteeNode):
         if self._speech:
             self._speech.taken(utterance)
         self._awaited.publish(to_ros(utterance))
+        self._unanswered.append(utterance)
         self._early.append(utterance)
         self._flush()
 

@@ -1,18 +1,28 @@
 """Turns a list of nodes into a launch description. Only the launch files import this."""
 
 import os
+import tempfile
 from collections.abc import Sequence
 from functools import partial
 
-from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction, Shutdown
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import (
+    DeclareLaunchArgument,
+    ExecuteProcess,
+    GroupAction,
+    LogInfo,
+    OpaqueFunction,
+    Shutdown,
+)
 from launch.events.process import ProcessExited
 from launch.substitutions import LaunchConfiguration, TextSubstitution
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from tutee_core.paths import config_dir
-from tutee_nodes.graph import CONSOLE, NodeSpec, has_screen, share_of
+from tutee_core.recovery.keepsakes import FOLDER, RESTARTED
+from tutee_core.recovery.restarts import Restarts
+from tutee_nodes.graph import CONSOLE, SIMULATORS, NodeSpec, has_screen, share_of
 from tutee_nodes.network import towards
 
 # An argument that is left empty yields to the parameter file, and then to the node's default.
@@ -70,9 +80,26 @@ def _environment(peer: str) -> dict[str, str]:
     return towards(peer, config_dir()) if peer else {}
 
 
-def _on_exit(node: NodeSpec, event: ProcessExited, _: LaunchContext) -> Shutdown | None:
-    unneeded = node.optional and event.returncode == 0
-    return None if unneeded else Shutdown(reason=f"Tutee's {node.name} node ended")
+class _Respawner:
+    """Launch's own `respawn` goes by no exit status, and tells a node nothing of its past."""
+
+    def __init__(self) -> None:
+        self._restarts = Restarts(SIMULATORS)
+        self.keepsakes = tempfile.TemporaryDirectory(prefix="tutee-")
+
+    def on_exit(self, node: NodeSpec, event: ProcessExited, context: LaunchContext) -> list[Action]:
+        if context.is_shutdown or (node.optional and event.returncode == 0):
+            return []
+        if reason := self._restarts.objection(node.name, event.returncode):
+            return [LogInfo(msg=f"tutee: {reason}"), Shutdown(reason=reason)]
+        again = ExecuteProcess(
+            cmd=[TextSubstitution(text=word) for word in event.cmd],
+            name=node.name,
+            env={**(event.env or os.environ), RESTARTED: "1"},
+            output="screen",
+            on_exit=partial(self.on_exit, node),
+        )
+        return [again]
 
 
 def describe(
@@ -88,7 +115,8 @@ def describe(
         for file in files:
             if not os.path.isfile(file):
                 raise FileNotFoundError(f"parameter file {file} does not exist")
-        actions, environment = [], _environment(given["peer"])
+        actions, respawner = [], _Respawner()
+        environment = _environment(given["peer"]) | {FOLDER: respawner.keepsakes.name}
         console = [CONSOLE] if _value("console", given["console"] or "true") else []
         for node in share_of(given["machine"], (*graph, *console)):
             defaults = {"use_sim_time": False, **node.defaults}
@@ -105,7 +133,7 @@ def describe(
                     remappings=list(remappings),
                     output="screen",
                     additional_env=environment,
-                    on_exit=partial(_on_exit, node),
+                    on_exit=partial(respawner.on_exit, node),
                 )
             )
         return actions

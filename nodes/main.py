@@ -14,7 +14,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
-BAD_INPUT = 2
+from tutee_core.recovery.restarts import BAD_INPUT
 
 
 class _RosLog(logging.Handler):
@@ -70,7 +70,7 @@ def _serve(name: str) -> NoReturn:
     with closing(spinner), closing(node), suppress(KeyboardInterrupt):
         _on_signals(_end)
         try:
-            node.work()
+            node.run()
         finally:  # If it ended by itself, a signal must not cut the leaving short.
             _on_signals(signal.SIG_IGN)
     _exit(0)  # With `spinner` still held, or Python would finalise the goals that it left undone.

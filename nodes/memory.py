@@ -23,6 +23,7 @@ class MemoryNode(TuteeNode):
         self.serve(srv.ReadViews, "read_views", self._read_views)
         self.serve(srv.WriteTasks, "write_tasks", self._write_tasks)
         self.serve(srv.ReadTasks, "read_tasks", self._read_tasks)
+        self.beat()
 
     def _remember(self, request: srv.Remember.Request, _: srv.Remember.Response) -> None:
         self._store.remember(from_ros(Episode, request.episode))

@@ -23,6 +23,7 @@ class ParserNode(TuteeNode):
         self._ordering = Ordering(self._understanding, self._publish)
         self._intents = self.create_publisher(msg.Intent, "intent", QUEUED)
         self.create_subscription(msg.Utterance, "utterance", self._on_utterance, QUEUED)
+        self.beat()
 
     def work(self) -> None:
         self._understanding.warm()

@@ -22,6 +22,7 @@ from tutee_core.perception.labels import load_labeller
 from tutee_core.perception.numbering import Numbered
 from tutee_core.perception.outlines import load_split
 from tutee_core.perception.perception import Perception
+from tutee_core.recovery.keepsakes import was_restarted
 from tutee_core.robots.profile import load_profile
 from tutee_core.settings import PerceptionSettings
 from tutee_core.uplink import FollowedTime
@@ -50,7 +51,7 @@ class PerceptionNode(TuteeNode):
         kinematics = await_kinematics(self, profile)
         memory, self._frame = MemoryClient(self), profile.base_frame
         # Decision may outlive this node, and must not take a new object for one that it knew.
-        first_id = 100 * (int(time.time()) % 10**6) if settings.remote else 1
+        first_id = 100 * (int(time.time()) % 10**6) if settings.remote or was_restarted() else 1
         parts = kinematics, labeller, self.robot_clock, settings
         self._perception: Perception
         if base := profile.base:

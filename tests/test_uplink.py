@@ -10,6 +10,7 @@ from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.messages import Utterance
 from tutee_core.perception.compression import pack_colour, pack_depth, unpack
 from tutee_core.perception.images import ImageError, decode_colour, decode_depth
+from tutee_core.recovery.outages import Outages
 from tutee_core.uplink import LOST, AwaitedLines, FollowedTime, Uplink
 
 HEADER = struct.pack("<iff", 0, 0, 0)
@@ -121,6 +122,7 @@ def test_every_line_gets_one_answer_and_none_is_carried_out_late(uplink):
     answers, now = [], [0.0]
     lines = AwaitedLines(
         uplink,
+        Outages(),
         lambda intent: answers.append(intent.kind),
         lambda _, why: answers.append(why.code),
         lambda: now[0],

@@ -86,10 +86,11 @@ class Halts:
     """A stop overrides every line that came before it, even one that is still on its way here."""
 
     def __init__(self) -> None:
-        self._latest = 0
+        self._latest, self._why = 0, STOPPED
 
-    def halt(self, utterance: int) -> None:
-        self._latest = max(self._latest, utterance)
+    def halt(self, utterance: int, why: Outcome = STOPPED) -> None:
+        if utterance > self._latest:
+            self._why, self._latest = why, utterance
 
     @property
     def now(self) -> int:
@@ -104,7 +105,9 @@ class Halts:
         asked = utterance or self.now
 
         def check() -> None:
-            if self.overrides(asked) or cancelled():
+            if self.overrides(asked):
+                raise RequestError(self._why)
+            if cancelled():
                 raise RequestError(STOPPED)
 
         return check

@@ -118,6 +118,11 @@ class ExecutorSettings(RuleSettings, LinkSettings):
     silence: PositiveFloat = 1.0
 
 
+class WatchdogSettings(RobotSettings):
+    silence: PositiveFloat = 1.0
+    brakes: bool = True
+
+
 class MemorySettings(Settings):
     home: str = ""
 
@@ -168,6 +173,7 @@ BY_NODE: dict[str, type[Settings]] = {
     "executor": ExecutorSettings,
     "memory": MemorySettings,
     "console": ConsoleSettings,
+    "watchdog": WatchdogSettings,
     "compressor": CompressorSettings,
     "camera": RobotSettings,
     "so101": So101Settings,

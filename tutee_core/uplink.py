@@ -11,6 +11,7 @@ from tutee_core.errors import failure
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.language.tokens import is_stop
 from tutee_core.messages import Code, Outcome, Utterance
+from tutee_core.recovery.outages import Outages
 
 LOST = "I have lost the link to the workstation"
 _SETTLED = 5
@@ -51,7 +52,7 @@ class Uplink:
 
 
 class AwaitedLines:
-    """Answers the lines that a parser on the workstation cannot. For one thread.
+    """Answers the lines that the parser cannot, or that a lost node has spoilt. For one thread.
 
     The middleware delivers a line once the link is back, which may be minutes after it was said.
     So each line gets its answer now, and the parser's late reading of it is dropped.
@@ -60,38 +61,50 @@ class AwaitedLines:
     def __init__(
         self,
         uplink: Uplink,
+        outages: Outages,
         take: Callable[[Intent], None],
         turn_away: Callable[[Utterance, Outcome], None],
         now: Callable[[], float] = time.monotonic,
     ) -> None:
         self._uplink, self._take, self._turn_away, self._now = uplink, take, turn_away, now
+        self._outages = outages
         self._waiting: dict[int, tuple[Utterance, float]] = {}
         self._parsed: deque[int] = deque(maxlen=100)
         self._answered: set[int] = set()
 
     def sent(self, line: Utterance) -> None:
-        if self._uplink.exists and line.id not in self._parsed:
+        if line.id not in self._parsed and line.id not in self._answered:
             self._waiting[line.id] = line, self._now() + _LONGEST_PARSE
 
     def parsed(self, intent: Intent) -> None:
-        self._parsed.append(line := intent.utterance.id)
-        self._waiting.pop(line, None)
-        if line not in self._answered:
+        self._parsed.append((line := intent.utterance).id)
+        self._waiting.pop(line.id, None)
+        if line.id in self._answered:
+            return
+        if why := self._outages.spoiling(line.id):
+            self._answer(line, why)
+        else:
             self._take(intent)
 
     def tick(self) -> None:
         for line, deadline in list(self._waiting.values()):
-            if not self._uplink.is_lost and self._now() < deadline:
-                return
-            del self._waiting[line.id]
-            self._answered.add(line.id)
-            if is_stop(line.text):
-                self._take(Intent(line, IntentKind.STOP))
-            elif self._uplink.is_lost:
-                self._turn_away(line, failure(Code.STALE, LOST).outcome)
-            else:
-                late = f"the workstation did not read that in {_LONGEST_PARSE:g} s"
-                self._turn_away(line, failure(Code.TIMEOUT, late).outcome)
+            if why := self._outages.spoiling(line.id) or self._unread(deadline):
+                del self._waiting[line.id]
+                self._answer(line, why)
+
+    def _unread(self, deadline: float) -> Outcome | None:
+        if self._uplink.is_lost:
+            return failure(Code.STALE, LOST).outcome
+        late = f"the workstation did not read that in {_LONGEST_PARSE:g} s"
+        is_late = self._uplink.exists and self._now() >= deadline
+        return failure(Code.TIMEOUT, late).outcome if is_late else None
+
+    def _answer(self, line: Utterance, why: Outcome) -> None:
+        self._answered.add(line.id)
+        if is_stop(line.text):
+            self._take(Intent(line, IntentKind.STOP))
+        else:
+            self._turn_away(line, why)
 
 
 class FollowedTime:

@@ -16,6 +16,7 @@ BENCHMARKS = {
     "latency": "tutee_nodes.runner.latency",
     "stop": "tutee_nodes.runner.stopping",
     "soak": "tutee_nodes.runner.soak",
+    "faults": "tutee_nodes.runner.faults",
     "crashes": "tutee_nodes.runner.crashes",
     "teaching": "tutee_core.bench.teaching",
     "masks": "tutee_core.bench.bin_masks",
@@ -36,7 +37,13 @@ BENCHMARKS = {
     "parser": "tutee_core.bench.tiers",
     "speech": "tutee_core.bench.speech",
 }
-_OWN_FLAGS = {"goals": "alfworld", "demos": "skills", "agent": "skills", "hard": "tabletop"}
+_OWN_FLAGS = {
+    "goals": "alfworld",
+    "demos": "skills",
+    "agent": "skills",
+    "hard": "tabletop",
+    "unbraked": "faults",
+}
 
 
 def add_bench_command(commands: Commands) -> None:
@@ -61,6 +68,9 @@ def add_bench_command(commands: Commands) -> None:
     bench.add_argument("--agent", action="store_true", help="for skills: let a language model play")
     bench.add_argument(
         "--hard", action="store_true", help="for tabletop: crowded groceries and a noisy camera"
+    )
+    bench.add_argument(
+        "--unbraked", action="store_true", help="for faults: lose the executor with no brakes on"
     )
 
 

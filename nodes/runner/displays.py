@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tutee_core.messages import GOES_ON, Event, EventKind, Status
+from tutee_core.recovery.outages import Notice
 from tutee_nodes.runner.link import LONGEST_LINE, Link
 
 PICTURED = "the numbers are drawn in"
@@ -40,6 +41,9 @@ class JsonDisplay:
     def pictured(self, path: Path) -> None:
         self._write("picture", {"path": str(path)})
 
+    def notified(self, notice: Notice) -> None:
+        self._write("notice", {"node": notice.node, "code": notice.code, "text": notice.text})
+
     def show(self, event: Event) -> None:
         fields: dict[str, object]
         match event.kind:
@@ -68,6 +72,9 @@ class TextDisplay:
 
     def pictured(self, path: Path) -> None:
         self._write(f"       ({PICTURED} {path})")
+
+    def notified(self, notice: Notice) -> None:
+        self._write(f"tutee: {printable(notice.text)}")
 
     def show(self, event: Event) -> None:
         if event.kind == EventKind.SAID:

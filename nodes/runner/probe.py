@@ -13,11 +13,12 @@ from rclpy.qos import qos_profile_action_status_default
 
 from tutee_core.errors import failure
 from tutee_core.messages import Code, Event, EventKind
+from tutee_core.recovery.restarts import ending
 from tutee_core.robots.profile import Profile, load_profile
 from tutee_nodes.graph import SIM_GRAPH
 from tutee_nodes.runner.link import Link
 from tutee_nodes.runner.processes import Processes, for_nodes
-from tutee_nodes.runner.session import require_alive, running_graph
+from tutee_nodes.runner.session import running_graph
 
 PATIENCE = 600.0
 ACCEPTED = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
@@ -36,11 +37,16 @@ class Probe:
             GoalStatusArray, topic, self._on_status, qos_profile_action_status_default
         )
 
+    def require_alive(self) -> None:
+        """In a benchmark, a restart would hide a crash."""
+        for name, status in self.processes.ended().items():
+            raise failure(Code.INTERNAL, ending(name, status))
+
     def events(self) -> Iterator[Event]:
         """As they come, for as long as one turn may take."""
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
-            require_alive(self.processes)
+            self.require_alive()
             with suppress(Empty):
                 yield self._events.get(timeout=1.0)
         raise failure(Code.TIMEOUT, "the robot stopped answering")

@@ -10,9 +10,14 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+from tutee_core.errors import InputError, failure
+from tutee_core.messages import Code
 from tutee_core.programs import end_with_parent
-from tutee_nodes.graph import SIM_REMAPPINGS, NodeSpec
+from tutee_core.recovery.keepsakes import FOLDER, RESTARTED
+from tutee_core.recovery.restarts import BAD_INPUT, Restarts
+from tutee_nodes.graph import SIM_REMAPPINGS, SIMULATORS, NodeSpec
 
 PATIENCE = 20.0
 """Seconds that a node gets to finish, say, a video."""
@@ -26,7 +31,7 @@ def for_nodes(graph: Sequence[NodeSpec], **arguments: object) -> dict[str, dict[
 
 
 class Processes:
-    """Make it on a thread that lasts: Linux ends the nodes when their parent thread ends."""
+    """Use it on a thread that lasts: Linux ends the nodes when their parent thread ends."""
 
     def __init__(
         self,
@@ -37,16 +42,19 @@ class Processes:
     ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="tutee-")
         self._optional = {node.name for node in nodes if node.optional}
+        self._environment = {**environment, FOLDER: self._folder.name}
+        self.restarts = Restarts(SIMULATORS)
         self.children = {
-            node.name: subprocess.Popen(
-                self._command(node, parameters.get(node.name, {}), namespace),
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=2,
-                preexec_fn=end_with_parent(signal.SIGTERM),
-            )
+            node.name: self._start(self._command(node, parameters.get(node.name, {}), namespace))
             for node in nodes
         }
+
+    def keep_alive(self) -> None:
+        """Start again each node that has ended, or else raise why the run has to end."""
+        for name, code in self.ended().items():
+            if reason := self.restarts.objection(name, code):
+                raise InputError(reason) if code == BAD_INPUT else failure(Code.INTERNAL, reason)
+            self.children[name] = self._start(self.children[name].args, **{RESTARTED: "1"})
 
     def ended(self) -> dict[str, int]:
         """The exit status of each node that has ended, but for those that were not needed."""
@@ -59,6 +67,7 @@ class Processes:
     def close(self) -> None:
         for child in self.children.values():
             child.terminate()
+            child.send_signal(signal.SIGCONT)
         deadline = time.monotonic() + PATIENCE
         for child in self.children.values():
             try:
@@ -67,6 +76,15 @@ class Processes:
                 child.kill()
                 child.wait()
         self._folder.cleanup()
+
+    def _start(self, command: Any, **environment: str) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            command,
+            env=self._environment | environment,
+            stdin=subprocess.DEVNULL,
+            stdout=2,
+            preexec_fn=end_with_parent(signal.SIGTERM),
+        )
 
     def _command(self, node: NodeSpec, values: Mapping[str, object], namespace: str) -> list[str]:
         # JSON is YAML with every string quoted, so that no path is read as anything but text.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
 import threading
 import time
@@ -15,10 +14,11 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 from tutee_core.dialogue.turns import Display, Turns
-from tutee_core.errors import InputError, RequestError, failure
-from tutee_core.messages import Code, Event, EventKind, Utterance
+from tutee_core.errors import RequestError
+from tutee_core.messages import Event, EventKind, Utterance
+from tutee_core.recovery.outages import Notice
 from tutee_nodes.graph import CONSOLE, NodeSpec
-from tutee_nodes.main import BAD_INPUT
+from tutee_nodes.notices import follow_notices
 from tutee_nodes.runner.browser import follow_address
 from tutee_nodes.runner.displays import JsonDisplay, TextDisplay, piped_lines
 from tutee_nodes.runner.isolation import Domain, PrivateDomain
@@ -29,8 +29,8 @@ from tutee_nodes.runner.processes import Parameters, Processes
 if TYPE_CHECKING:
     from tutee_core.speech.replay import Replay
 
-Inbox = SimpleQueue[Event | str | Utterance | int | Path | None]
-"""Events, typed lines, intake's lines, stops' ids and saved pictures; None when the typing ends."""
+Inbox = SimpleQueue[Event | Notice | str | Utterance | int | Path | None]
+"""Events, notices, typed and intake's lines, stops' ids and pictures; None when typing ends."""
 BREATH, LONGEST_REPLY = 1.0, 90.0
 """Seconds for intake to report that it is speaking, and to finish."""
 
@@ -71,18 +71,6 @@ def running_graph(
         yield processes, link
 
 
-def require_alive(processes: Processes) -> None:
-    for name, code in processes.ended().items():
-        if code == BAD_INPUT:
-            raise InputError(f"the {name} node could not start, for the reason above")
-        how = (
-            f"was killed by {signal.Signals(-code).name}"
-            if code < 0
-            else f"exited with status {code}"
-        )
-        raise failure(Code.INTERNAL, f"the {name} node {how}, so the robot has been shut down")
-
-
 def run_and_converse(
     graph: Sequence[NodeSpec],
     parameters: Parameters,
@@ -98,7 +86,7 @@ def run_and_converse(
     with running_graph(graph, parameters, inbox.put, domain) as (processes, link):
         display = JsonDisplay(link, started) if as_json else None
         _announce_console(link, inbox, opens=not as_json)
-        _converse(link, inbox, lambda: require_alive(processes), display, speech)
+        _converse(link, inbox, processes.keep_alive, display, speech)
 
 
 def run_until_ended(
@@ -108,7 +96,7 @@ def run_until_ended(
     with closing(domain), closing(Processes(parameters, domain.environment(), graph)) as processes:
         print(f"{greeting} Ctrl-C ends this.", file=sys.stderr)
         while True:
-            require_alive(processes)
+            processes.keep_alive()
             time.sleep(0.2)
 
 
@@ -148,6 +136,7 @@ def _converse(
             display, lines, endless = terminal, terminal.lines(), False
             link.watch(terminal.drawn)
         link.overhear(inbox.put, inbox.put)
+        follow_notices(link.node, inbox.put)
         stack.enter_context(save_choice_pictures(link.node, inbox.put))
         threading.Thread(target=_read, args=(lines, inbox), daemon=True).start()
         turns, more, replay = Turns(link, display), True, speech.replay
@@ -165,6 +154,8 @@ def _converse(
                     case Event() as event:
                         speech.notice(event)
                         turns.heard(event)
+                    case Notice() as notice:
+                        turns.notified(notice)
                     case str() as line:
                         turns.typed(line)
                     case Utterance() as utterance:

@@ -16,6 +16,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 
 from tutee_core.messages import Event, EventKind, Status
+from tutee_core.recovery.outages import Notice
 from tutee_nodes.runner.displays import PICTURED, printable
 
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
@@ -30,6 +31,7 @@ STYLE = Style.from_dict(
     {
         "you": "bold",
         "robot": "bold ansicyan",
+        "notice": "ansiyellow",
         "action": "ansibrightblack",
         "bottom-toolbar": "noreverse ansibrightblack",
     }
@@ -70,6 +72,9 @@ class Terminal:
 
     def pictured(self, path: Path) -> None:
         self._print(("class:action", f"       {PICTURED} {path.as_uri()}"))
+
+    def notified(self, notice: Notice) -> None:
+        self._print(("class:robot", "tutee: "), ("class:notice", printable(notice.text)))
 
     def drawn(self, drawing: str) -> None:
         rows = (f"       {printable(row)}" for row in drawing.splitlines())

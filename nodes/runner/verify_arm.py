@@ -27,7 +27,6 @@ from tutee_nodes.convert import from_ros, task_to_ros, to_ros
 from tutee_nodes.graph import has_screen
 from tutee_nodes.runner.displays import piped_lines
 from tutee_nodes.runner.probe import PATIENCE, Probe, probed_graph
-from tutee_nodes.runner.session import require_alive
 
 ROBOT, ANSWER_SECONDS = "panda", 120.0
 
@@ -84,6 +83,6 @@ class _Arm:
         self._require_going()
 
     def _require_going(self) -> None:
-        require_alive(self._probe.processes)
+        self._probe.require_alive()
         if self._stopped:
             raise RequestError(STOPPED)

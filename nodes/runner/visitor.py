@@ -36,7 +36,7 @@ class Visitor(TuteeNode):
     """It spins only in `listen`, so what it has heard holds still in between."""
 
     def __init__(self, name: str, use_sim_time: bool) -> None:
-        super().__init__(name)
+        super().__init__(name, watched=False)
         self.urdf = ""
         self._simulated: dict[str, float] = {}
         for topic in CLOCKS:

@@ -24,8 +24,14 @@ class ArmGuard(Guard):
     joints: JointFeed
     _hands: Manipulation
 
+    def held(self) -> str:
+        """The id of what is in the hand, if anything is."""
+        hold = self._hands.in_hand()
+        return hold.id if hold else ""
+
     def _run(self, goal: ExecuteGoal, report: Report, interrupt: Interrupt) -> Outcome:
         self._hands.begin(goal.utterance)
+        self._hands.hold = self._hands.in_hand()
         return super()._run(goal, report, interrupt)
 
     def _require_ready(self) -> None:

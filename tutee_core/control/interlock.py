@@ -5,8 +5,10 @@ from __future__ import annotations
 from tutee_core.clock import Clock, Interrupt, Stopwatch
 from tutee_core.errors import RequestError, refusal
 from tutee_core.messages import Code, Outcome, Status
+from tutee_core.recovery.keepsakes import keep, kept, was_restarted
 
 FIRST_MOTION = "I have not moved this arm yet"
+_FORGOTTEN = "I was started again, and cannot tell whether I had been halted"
 
 
 class Interlock:
@@ -19,14 +21,16 @@ class Interlock:
     def __init__(self, clock: Clock, silence: float, latched: bool) -> None:
         self.silence, self.scale = silence, 1.0
         """The share of full speed that the pendant allows."""
-        self._clock, self._latch = clock, FIRST_MOTION if latched else ""
-        self._latchings = 0, ""
-        self._holds: dict[str, str] = {}
+        self._clock, self._latchings = clock, (0, "")
+        unknown = _FORGOTTEN if was_restarted() else FIRST_MOTION * latched
+        self._latch, self._holds = kept("latch", (unknown, dict[str, str]()))
+        self._keep()
         self._beats: dict[str, tuple[Stopwatch, str]] = {}
         self._required: list[Interrupt] = []
 
     def latch(self, reason: str) -> None:
         self._latch, self._latchings = reason, (self._latchings[0] + 1, reason)
+        self._keep()
 
     def watching(self, interrupt: Interrupt) -> Interrupt:
         """For one action: a latch ends it, even one that is cleared again before it is noticed."""
@@ -41,7 +45,9 @@ class Interlock:
 
     def hold(self, source: str, reason: str) -> None:
         """An empty reason ends this source's hold."""
-        self._holds[source] = reason
+        if self._holds.get(source) != reason:
+            self._holds[source] = reason
+            self._keep()
         if reason and not self._latch:
             self.latch(f"I was halted, because {reason}")
 
@@ -66,6 +72,7 @@ class Interlock:
         if held := self._held():
             raise refusal(Code.HALTED, held)
         self._latch = ""
+        self._keep()
 
     def check(self, moving: bool = False) -> None:
         """Raise unless the arm may move."""
@@ -80,6 +87,9 @@ class Interlock:
                 raise RequestError(Outcome(Status.FAILED, Code.STALE, problem))
         if self._latch:
             raise refusal(Code.LATCHED, self._latch)
+
+    def _keep(self) -> None:
+        keep("latch", (self._latch, self._holds.copy()))
 
     def _held(self) -> str:
         return next(filter(None, self._holds.copy().values()), "")

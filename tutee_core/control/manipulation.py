@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
@@ -21,6 +22,7 @@ from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import Paths
 from tutee_core.motion.placements import Hold, Placements
 from tutee_core.motion.routes import Objection, Router
+from tutee_core.recovery.keepsakes import keep, kept
 
 HOVER, CLEARANCE = 0.1, 0.05
 """The least height above a spot, and above every object, at which the arm travels."""
@@ -58,7 +60,9 @@ class Manipulation:
         self._collisions, self._hand = Collisions(kinematics), Hand(kinematics)
         self._paths = Paths(kinematics, self._collisions, router, speed)
         self._rest = np.array((*self._profile.camera.views, self._profile.home)[0])
-        self.hold: Hold | None = None
+        self.hold: Hold | None
+        self.hold, self._widest = kept("hold", (None, 0.0))
+        """The fingers hold it only while they are no wider apart."""
         self.placed_at: tuple[float, ...] = ()
         self._placing = self._profile.placing
         """The part of the table where things may be put."""
@@ -71,10 +75,14 @@ class Manipulation:
         if request != self._request:
             self._request, self._crowded = request, ""
 
-    def run(self, step: Literal, job: Job) -> None:
+    def in_hand(self) -> Hold | None:
+        """`hold`, unless the fingers show otherwise."""
         joints = self._robot.joints
-        if self.hold and (joints.empty() or joints.gap() > self.hold.grasp.gap - PLAY / 4):
-            self.hold = None
+        is_gone = math.isfinite(joints.stamp) and (joints.empty() or joints.gap() > self._widest)
+        return None if is_gone else self.hold
+
+    def run(self, step: Literal, job: Job) -> None:
+        self.hold = self.in_hand()
         if step.name == LOOK:
             self._look(step, job)
             return
@@ -108,6 +116,7 @@ class Manipulation:
     def _pick(self, thing: Thing, job: Job) -> None:
         if self.hold:
             raise refusal(Code.IMPOSSIBLE, "my hand is full")
+        keep("hold", (None, 0.0))
         self._surround(job.belief)
         # A hand that takes a rim straddles the wall, which the coarse shape does not allow for.
         # Nor does it for fingers in the crook of something bent.
@@ -120,6 +129,8 @@ class Manipulation:
         self._open(approach.spot.gap, job)
         self._robot.move(self._paths.timed(approach.descent, careful=True), job.interrupt)
         hold = Hold(thing.id, thing.shape, approach.spot)
+        self._widest = approach.spot.gap - PLAY / 4
+        keep("hold", (hold, self._widest))  # The fingers go on closing without this node.
         try:
             gap = self._robot.grip(0.0, job.interrupt)
         except RequestError as error:
@@ -129,9 +140,10 @@ class Manipulation:
         if gap < self._profile.gripper.empty:
             self._open(approach.spot.gap, job)
             raise failure(Code.MISSED, f"my fingers closed without the {thing.name} between them")
-        if gap > approach.spot.gap - PLAY / 4:
+        if gap > self._widest:
             raise failure(Code.CONTROLLER, "the gripper did not close")
         self.hold = Hold(thing.id, thing.shape, self._hand.closed(approach.spot, gap))
+        keep("hold", (self.hold, gap + PLAY / 4))
 
     def _place_on(self, hold: Hold, support: str, job: Job) -> None:
         placements, name = self._placements(hold, job.belief), job.belief.name(hold.id)

@@ -7,12 +7,13 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from tutee_core.clock import Halts, Interrupt, never
+from tutee_core.clock import STOPPED, Halts, Interrupt, never
 from tutee_core.decision.explanations import Journal
 from tutee_core.decision.run import Caller, Run
 from tutee_core.errors import RequestError
 from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
+    LOOK,
     Belief,
     Cancelled,
     Code,
@@ -56,6 +57,7 @@ class Decider(ABC):
         self.journal, self.book = Journal(self.planner), Book(self.planner, settings, memory)
         self._look, self._execute, self._publish = look, execute, publish
         self._busy, self._updating = threading.Lock(), threading.RLock()
+        self._held, self._has_result = "", False
 
     @abstractmethod
     def observe(self, words: Words, interrupt: Interrupt = never) -> Belief:
@@ -99,9 +101,21 @@ class Decider(ABC):
         caller.interrupt()
         near = next((mark.at for mark in caller.marks if mark.thing in step.args[:1]), ())
         goal = ExecuteGoal(caller.utterance, step, self.belief.version, near)
-        result = self._execute(goal, caller.report, caller.cancelled)
+        try:
+            result = self._execute(goal, caller.report, caller.cancelled)
+        except RequestError:
+            self._has_result = False
+            self.hear_held(self._held)
+            raise
+        self._has_result = True
         self._executed(step, result)
         return result.outcome
+
+    def hear_held(self, thing: str) -> None:
+        """What the executor holds. It counts when a restart has lost the last action's result."""
+        self._held = thing
+        if not self._has_result:
+            self._executed(Literal(LOOK), ExecuteResult(STOPPED, thing))
 
     @abstractmethod
     def _new_run(self, caller: Caller) -> Run: ...

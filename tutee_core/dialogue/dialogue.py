@@ -107,11 +107,11 @@ class Dialogue:
         self._just_stopped = False
         self._intent = Intent(senses.heard, IntentKind.UNKNOWN)
 
-    def greet(self) -> None:
+    def greet(self, aloud: bool = True) -> None:
         """Take a first look, and hand the user the first turn."""
         try:
             self._senses.look()
-            self._voice.say(reply("welcome"))
+            self._voice.say(*[reply("welcome")] * aloud)
         except RequestError as error:
             self._voice.say(reply("blind", reason=error.outcome.reason))
         self._wait()
@@ -166,6 +166,8 @@ class Dialogue:
             if not self._machine.is_asking:
                 self._open(None)
             self._attempt(partial(respond, intent, asked), stops=signal == Signal.STOP)
+        except RequestError as error:  # Making sense of a line takes the memory node.
+            self._voice.finish(error.outcome)
         except Exception as error:
             self._machine.state = Machine().state
             self._open(None)

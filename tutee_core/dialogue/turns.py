@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
 from tutee_core.errors import RequestError
 from tutee_core.language.tokens import is_about_progress, is_objection, is_stop
-from tutee_core.messages import ASIDE, GOES_ON, Code, Event, EventKind, Status, Utterance
+from tutee_core.messages import ASIDE, GOES_ON, Code, Event, EventKind, Outcome, Status, Utterance
+from tutee_core.recovery.outages import Notice, Outages, outage
 from tutee_core.worlds.edits import SimEdit, is_edit, parse_edit
 
 
@@ -28,6 +30,8 @@ class Display(Protocol):
     def pictured(self, path: Path) -> None:
         """The objects of a question have been numbered in this file."""
 
+    def notified(self, notice: Notice) -> None: ...
+
     def show(self, event: Event) -> None: ...
 
 
@@ -38,7 +42,8 @@ class Turns:
     answered at once.
 
     The display hears that the robot is waiting only when it really is the user's turn. Lines that
-    came before the robot was ready, as piped ones do, each get a turn of their own.
+    came before the robot was ready, as piped ones do, each get a turn of their own. While a
+    node is down, it is nobody's turn.
     """
 
     def __init__(self, robot: Robot, display: Display) -> None:
@@ -51,10 +56,11 @@ class Turns:
         self._answered: deque[int] = deque(maxlen=100)
         self._asides: deque[int] = deque(maxlen=100)
         self._told = deque([0], maxlen=1000)
+        self._outages, self._lost, self._owes_turn = Outages(), set[str](), False
 
     @property
     def idle(self) -> bool:
-        return self._waiting is not None and not self._unanswered
+        return self._waiting is not None and not self._unanswered and not self._outages.down
 
     @property
     def goes_on(self) -> bool:
@@ -70,8 +76,9 @@ class Turns:
                 self._display.show(self._waiting)
         elif self._moving and not self.idle and is_about_progress(line[:10_000]):
             self._display.taken(line)
-            self._told.append(self._robot.tell(line))
-            self._asides.append(self._told[-1])
+            with suppress(RequestError):  # A notice says why.
+                self._told.append(self._robot.tell(line))
+                self._asides.append(self._told[-1])
         elif self.idle or is_stop(line[:10_000]) or (self._moving and is_objection(line[:10_000])):
             while self._queue:  # The stop overrides these, and the robot says so.
                 self._send(self._queue.popleft()[0])
@@ -91,8 +98,24 @@ class Turns:
     def halted(self, utterance: int) -> None:
         """A stop that came another way, such as a spoken one, also overrides the queue."""
         while self._queue and utterance > self._told[-1]:
-            dropped = f'I have dropped "{self._queue.popleft()[0][:60]}".'
-            self._display.show(Event(EventKind.SAID, dropped))
+            self._drop(self._queue.popleft()[0])
+
+    def notified(self, notice: Notice) -> None:
+        """A lost node overrides the queue too. What is typed later waits until it is back."""
+        self._display.notified(notice)
+        if not notice.halts:
+            return
+        if not self._outages.down:
+            self.halted(notice.time_ns)
+        self._outages.note(notice)
+        self._lost.add(notice.node)
+        if self._outages.down:
+            return
+        if self._unanswered and {"intake", "dialogue"} <= self._lost:  # Nobody else knew of them.
+            self._unanswered.clear()
+            self._fail(outage("dialogue"))
+        self._lost.clear()
+        self._go_on()
 
     def ended(self) -> None:
         """Call when it is idle and no more lines will come."""
@@ -118,13 +141,19 @@ class Turns:
             return
         if event.utterance in self._asides:  # It came too late to be answered in mid-task.
             return
+        is_no_news = self._waiting and not event.utterance and event.name == self._waiting.name
         self._waiting, self._moving = event, False
+        self._owes_turn |= not is_no_news
         self._unanswered.discard(event.utterance)
         self._answered.append(event.utterance)
-        if self._unanswered:
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if not (self.idle and self._waiting):
             return
-        if not self._queue or self._queue[0][1]:
-            self._display.show(event)
+        if self._owes_turn and (not self._queue or self._queue[0][1]):
+            self._display.show(self._waiting)
+        self._owes_turn = False
         if self._queue:
             self._send(self._queue.popleft()[0])
         while self._early:
@@ -132,8 +161,22 @@ class Turns:
 
     def _send(self, line: str) -> None:
         self._display.taken(line)
-        self._told.append(self._robot.tell(line))
-        self._unanswered.add(self._told[-1])
+        try:
+            self._told.append(self._robot.tell(line))
+        except RequestError as error:
+            if error.outcome.code != Code.STALE:
+                raise
+            self._drop(line)
+            self._fail(error.outcome)
+        else:
+            self._unanswered.add(self._told[-1])
+
+    def _drop(self, line: str) -> None:
+        self._display.show(Event(EventKind.SAID, f'I have dropped "{line[:60]}".'))
+
+    def _fail(self, why: Outcome) -> None:
+        self._display.show(Event(EventKind.RESULT, why.reason, why.code, why.status))
+        self._owes_turn = True
 
     def _edit(self, line: str) -> None:
         self._display.taken(line)

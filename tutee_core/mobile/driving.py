@@ -151,7 +151,7 @@ class Driver:
     def _steer(self, law: Law, seconds: float, interrupt: Interrupt) -> None:
         """`seconds` is how long it would take at full speed."""
         began = last = unblocked = self._clock.now()
-        speed = 0.0
+        speed, sent = 0.0, Stopwatch(self._clock)
         try:
             self._check(interrupt)
             while (command := law()) is not None:
@@ -165,7 +165,10 @@ class Driver:
                 faster = speed + self._base.acceleration * min(max(now - last, TICK), 4 * TICK)
                 safe = self._slowing(room) if room > 0.005 else 0.0
                 speed, last = min(abs(command[0]), faster, safe), now
+                if sent.elapsed > self._interlock.silence:  # The watchdog has stopped the base.
+                    raise failure(Code.STALE, "I was held up for too long to go on driving")
                 self._wheels.send(math.copysign(speed, command[0]), command[1])
+                sent = Stopwatch(self._clock)
                 self._clock.wait(partial(self._has_ticked, stamp, interrupt), 4 * TICK)
         finally:
             self._halt()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count
 
 from tutee_core import geometry
 from tutee_core.messages import TABLE, YOU, Belief, Literal, Thing, fact
@@ -27,10 +26,7 @@ class _Item:
 
 class Items:
     def __init__(self, first_id: int) -> None:
-        self._items, self._ids = (
-            dict[str, _Item](),
-            (f"item_{number}" for number in count(first_id)),
-        )
+        self._items, self._last_id = dict[str, _Item](), first_id - 1
         self._by_track: dict[str, str] = {}
 
     def track(self, item: str) -> str:
@@ -93,4 +89,8 @@ class Items:
                 return item.thing.id
         namesakes = (item for item in others if item.thing.name == thing.name)
         nearby = (i for i in namesakes if not i.surface or (i.surface == surface and away(i) < 0.8))
-        return next((item.thing.id for item in nearby), "") or next(self._ids)
+        return next((item.thing.id for item in nearby), "") or self._new_id()
+
+    def _new_id(self) -> str:
+        self._last_id += 1
+        return f"item_{self._last_id}"

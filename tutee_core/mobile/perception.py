@@ -44,6 +44,7 @@ from tutee_core.perception.labels import Labeller
 from tutee_core.perception.perception import Perception
 from tutee_core.perception.segmentation import segment
 from tutee_core.perception.tracking import Shot, Split
+from tutee_core.recovery.keepsakes import keep, kept
 from tutee_core.robots.base import Base
 from tutee_core.settings import PerceptionSettings
 from tutee_core.table.belief import believe
@@ -80,9 +81,9 @@ class MobilePerception(Perception):
         self._memory, self._publish, self._shelf = memory, publish, Shelf(memory)
         self._atlas: Atlas | None = None
         self._blind: Callable[[float], float] = lambda height: 0.0
-        self._items, self._stood = Items(first_id), Pose(math.inf, 0, 0)
-        self._surface = Surface(np.empty((0, 2)), 0.0, "")
-        """The one that it is parked at, in the arm's frame."""
+        self._stood, nowhere = Pose(math.inf, 0, 0), Surface(np.empty((0, 2)), 0.0, "")
+        self._items, self._surface = kept("items", (Items(first_id), nowhere))
+        """The surface is the one that it is parked at, in the arm's frame."""
 
     def look(self, request: LookRequest) -> Sighting:
         self.wheels.require_fresh(self._settings.camera_timeout)
@@ -164,6 +165,7 @@ class MobilePerception(Perception):
         belief = believe(Sighting(picture.stamp, things, table), hints.held, 0, self._profile)
         nearest = shapes.blind_at(at) - self._base.arm[0]
         self._items.see(at.id, belief, mount, partial(_is_in_view, nearest))
+        keep("items", (self._items, self._surface))
 
     def _shoot(self, picture: Picture, request: LookRequest) -> Shot:
         """Without the floor, which may show more than the surface, or the wall behind it."""

@@ -32,6 +32,7 @@ from tutee_core.perception.renaming import as_shown
 from tutee_core.perception.segmentation import segment
 from tutee_core.perception.tracking import Shot, Split, Track, Tracker
 from tutee_core.perception.viewfinder import Outlines
+from tutee_core.recovery.keepsakes import keep, kept
 from tutee_core.settings import PerceptionSettings
 
 ROBOT_MARGIN, SAG = 0.008, 0.035
@@ -60,6 +61,7 @@ class Perception:
         self._tracker, self._lock = Tracker(labeller.describe, split, first_id), threading.Lock()
         if not self._profile.camera.depth:
             self._tracker = ColourTracker(kinematics, labeller, first_id)
+        self._tracker.recall(*kept("tracks", self._tracker.remembered()))
         self._cloud: Cloud | None = None
         self._scan: dict[int, Shot] = {}
         self._views: dict[int, Cloud] = {}
@@ -209,6 +211,7 @@ class Perception:
             arm = self.joints.arm(picture.stamp), self.joints.gap(picture.stamp)
             cloud = self._tracker.see(picture, self._camera_pose(picture), *arm, request)
             self._views, self._cloud, self._held = {0: cloud}, cloud, request.held
+            keep("tracks", self._tracker.remembered())
         else:
             self._take_in([self._shoot(picture, request)], request)
 
@@ -222,6 +225,7 @@ class Perception:
         self._tracker.update(shots, request)
         self._views = {shot.view: shot.cloud for shot in shots}
         self._cloud, self._held = shots[-1].cloud, request.held
+        keep("tracks", self._tracker.remembered())
 
     def _shoot(self, picture: Picture, request: LookRequest) -> Shot:
         cloud = Cloud(picture, self._camera_pose(picture), self._profile.workspace)

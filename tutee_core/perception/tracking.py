@@ -13,7 +13,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,7 +94,7 @@ class Tracker:
         self, describe: Describe, split: Split = segmentation.segment, first_id: int = 1
     ) -> None:
         self._describe, self._split = describe, split
-        self._ids = (f"o{number}" for number in count(first_id))
+        self._next_id = first_id
         self._present: list[Track] = []
         self._away: list[Track] = []
         self._earlier: dict[int, _Earlier] = {}
@@ -125,6 +126,17 @@ class Tracker:
         for track in in_hand:
             track.visible = False
         return [track for track in self._present if track.id != held] + in_hand
+
+    def remembered(self) -> tuple[int, list[Any]]:
+        """What `recall` needs, to know the same objects by the same ids after a restart."""
+        return self._next_id, [*self._away, *self._present]
+
+    def recall(self, next_id: int, objects: list[Any]) -> None:
+        self._next_id, self._away = next_id, objects
+
+    def _new_id(self) -> str:
+        self._next_id += 1
+        return f"o{self._next_id - 1}"
 
     def _follow(self, shot: Shot, held: str) -> Pixels:
         """Check this view's tracks, and return the pixels that none of them accounts for."""
@@ -205,7 +217,7 @@ class Tracker:
                 (track for track in lost if track.appearance.name == appearance.name),
                 (t for t in lost if t.id in before and _shifted(t, segment, appearance)),
             )
-            identity = next((track.id for track in alike), "") or next(self._ids)
+            identity = next((track.id for track in alike), "") or self._new_id()
             self._show(identity, segment, appearance, len(segment.pixels))
         del self._away[:-REMEMBERED]
         return known + unknown

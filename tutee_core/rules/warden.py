@@ -40,9 +40,8 @@ class Warden:
     def end(self, passage: Passage, result: ExecuteResult, version: int) -> None:
         """An action that failed is taken off the count. `version` is the latest belief's."""
         self._outdated, status = version, result.outcome.status
-        if status != Status.DONE and not (
-            status == Status.STOPPED and _has_gripped(passage, result)
-        ):
+        was_halted = status == Status.STOPPED or result.outcome.code == Code.STALE
+        if status != Status.DONE and not (was_halted and _has_gripped(passage, result)):
             with suppress(RequestError):
                 self._book.save(passage.course, passage.after, passage.course.progress)
 

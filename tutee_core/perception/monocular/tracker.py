@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -73,6 +74,13 @@ class ColourTracker(Tracker):
             if known.track.visible:
                 known.track.patch = Patch.of(cloud, np.flatnonzero(known.claim))
         return cloud
+
+    def remembered(self) -> tuple[int, list[Any]]:
+        return self._next_id, [*self._lost, *self._known]
+
+    def recall(self, next_id: int, objects: list[Any]) -> None:
+        super().recall(next_id, [known.track for known in objects])
+        self._lost = objects
 
     def _robot(self, joints: Array, gap: float, held: str) -> Iterator[Array]:
         """The corners of its links, of the profile's obstacles, and of what it holds."""
@@ -161,7 +169,7 @@ class ColourTracker(Tracker):
             if known.track.appearance.name == looks.name
             or (known in painted and known in before and known.solid.covers(solid.centre))
         )
-        self._keep(next(same, "") or next(self._ids), solid, region.mask, looks)
+        self._keep(next(same, "") or self._new_id(), solid, region.mask, looks)
 
     def _standing(self, region: Region) -> tuple[Outline, list[Fit]]:
         """On a known object, if it hides that one's top and would stand there; or on the table."""
