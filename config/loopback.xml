@@ -28,4 +28,8 @@
       </builtin>
     </rtps>
   </participant>
+  <data_writer profile_name="tutee" is_default_profile="true">
+    <!-- What a stalled node has missed, such as a cancel, would otherwise come again only after 3 s. -->
+    <times><heartbeatPeriod><sec>0</sec><nanosec>200000000</nanosec></heartbeatPeriod></times>
+  </data_writer>
 </profiles>

@@ -92,9 +92,9 @@ class TuteeNode(Node):
         beats, self._problem = self.create_publisher(msg.Heartbeat, "heartbeat", HEARTBEAT), problem
         self.every(BEAT_PERIOD, lambda: beats.publish(self._saying(problem())))
 
-    def pulse(self) -> None:
+    def pulse(self, problem: Callable[[], str] = str) -> None:
         """Let the watchdog know. It is retained, as a node may load a model before it spins."""
-        pulses = self.create_publisher(msg.Heartbeat, "pulse", LATEST)
+        pulses, self._problem = self.create_publisher(msg.Heartbeat, "pulse", LATEST), problem
 
         def publish() -> None:
             pulses.publish(self._saying(self._problem() if self._is_ready else STARTING))

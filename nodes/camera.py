@@ -24,10 +24,11 @@ class CameraNode(TuteeNode):
         super().__init__("camera", watched=False)
         camera = load_profile(self.settings(RobotSettings).robot).camera
         self._webcam: Webcam | None = None
+        self._trouble = ""
         if camera.usb:
             self._webcam, self._period = Webcam(camera.usb), 1 / camera.usb.rate
             self._webcam.open()
-            self.pulse()
+            self.pulse(lambda: self._trouble)
             self._images = self.create_publisher(Image, camera.color, 2)
             self._lenses = self.create_publisher(CameraInfo, camera.info, 2)
 
@@ -38,7 +39,9 @@ class CameraNode(TuteeNode):
                 self._stream(self._webcam)
             except InputError as error:
                 self.get_logger().error(f"No more pictures: {error}")
+                self._trouble = str(error)
                 self._await(self._webcam)
+                self._trouble = ""
                 self.get_logger().warning("The camera is back.")
 
     def _stream(self, webcam: Webcam) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
+
 from tutee import msg
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.messages import Utterance
@@ -22,7 +24,10 @@ class ParserNode(TuteeNode):
         self._understanding = load_understanding(settings, MemoryClient(self))
         self._ordering = Ordering(self._understanding, self._publish)
         self._intents = self.create_publisher(msg.Intent, "intent", QUEUED)
-        self.create_subscription(msg.Utterance, "utterance", self._on_utterance, QUEUED)
+        reader = ThreadPoolExecutor(1)  # A slow line must not hold up the heartbeat.
+        self.create_subscription(
+            msg.Utterance, "utterance", lambda line: reader.submit(self._on_utterance, line), QUEUED
+        )
         self.beat()
 
     def work(self) -> None:

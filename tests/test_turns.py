@@ -1,6 +1,7 @@
 from tutee_core.dialogue.turns import Turns
 from tutee_core.errors import refusal
 from tutee_core.messages import ASIDE, GOES_ON, Code, Event, EventKind, Utterance
+from tutee_core.recovery.outages import Notice
 
 
 class Chat:
@@ -21,14 +22,19 @@ class Chat:
     def taken(self, line):
         pass
 
+    def notified(self, notice):
+        self.log.append(notice.code.upper())
+
     def show(self, event):
         self.log.append(event.kind.upper())
 
     def play(self, *script):
-        """A string is typed, and a number is the robot finishing that line."""
+        """A string is typed, a pair is a notice, and a number is the robot finishing that line."""
         for step in script:
             if isinstance(step, str):
                 self.turns.typed(step)
+            elif isinstance(step, tuple):
+                self.turns.notified(Notice(*step, "", self.told + 0.5))
             else:
                 self.turns.heard(Event(EventKind.WAITING, utterance=step))
         return " ".join(self.log)
@@ -125,3 +131,15 @@ def test_only_lines_from_elsewhere_are_shown_as_overheard_and_an_aside_holds_not
     chat.turns.overheard(Utterance(9, "what are you doing?"))
     chat.turns.heard(Event(EventKind.SAID, name=ASIDE, utterance=9))
     assert chat.play("b", 1) == "WAITING a (what are you doing?) SAID b"
+
+
+def test_a_lost_node_drops_the_queue_and_what_is_typed_next_waits_for_it():
+    lost, back = ("parser", "died"), ("parser", "back")
+    assert Chat().play(0, "a", "b", lost, 1, back) == "WAITING a DIED SAID BACK WAITING"
+    assert Chat().play(0, lost, "a", back, 1) == "WAITING DIED BACK a WAITING"
+    assert Chat().play(0, ("console", "died"), "a") == "WAITING DIED a"
+
+
+def test_a_line_that_no_node_remembers_still_gets_its_turn():
+    notices = [(node, news) for news in ("died", "back") for node in ("intake", "dialogue")]
+    assert Chat().play(0, "a", *notices).endswith("BACK RESULT WAITING")

@@ -135,8 +135,7 @@ class _Trials:
         outage = self._strike(fault)
         if lore and user.is_done:
             self.learned.append(lore)
-        if user.wanted != "command":
-            user.say("cancel the lesson" if user.wanted == "steps" else "never mind")
+        self._leave_it()
         user.wait(bool, AFTERWARDS)
         stop, self._samples = self._stop_of(self._samples), self._samples[-1:]
         stored = script.stored(self._memory)
@@ -161,11 +160,14 @@ class _Trials:
         """At the end it is also asked in words, which needs more than the memory node."""
         for lore in self.learned:
             self._user.say(lore.question)
-            if not (self._user.is_done and self._user.wanted == "command") or (
-                lore.mark not in self._user.said and "green ball" not in self._user.said
-            ):
+            if lore.answer not in self._user.said:
                 print(f'"{lore.question}" got "{self._user.said}"', file=sys.stderr)
                 self.lost.add(lore.mark)
+            self._leave_it()
+
+    def _leave_it(self) -> None:
+        if self._user.wanted != "command":
+            self._user.say("cancel the lesson" if self._user.wanted == "steps" else "never mind")
 
     def _command(self) -> str:
         return "put it on the table" if self._link.truth()["held"] else "pick up the red block"
@@ -220,7 +222,8 @@ class _Trials:
             user.say(self._command())
             if latched and user.wanted != "confirmation":
                 self.lost.add(f"latch {len(self.stops)}")
-            elif latched:
+            if user.wanted == "confirmation":
+                self.tally["asked_first"] += not latched
                 user.say("yes")
             return user.is_done and self._link.truth()["held"] == (None if held else "red")
         return False
@@ -249,7 +252,10 @@ def measure(robot: str, seed: int, count: int = 100, unbraked: bool = False) -> 
     tally = trials.tally
     return {
         "faults": count,
-        **{name: tally[name] for name in ("frozen", "in_motion", "holding", "unsafe")},
+        **{
+            name: tally[name]
+            for name in ("frozen", "in_motion", "holding", "asked_first", "unsafe")
+        },
         "learned": len(trials.learned),
         "lost": len(trials.lost),
         "recovered": tally["recovered"] / count,

@@ -187,11 +187,12 @@ class Cell(Drivers):
         return response
 
     def _on_diagnostics(self, report):
-        (self.status,) = report.status
+        if report.status[0].name == "tutee: motion":
+            (self.status,) = report.status
 
 
 @contextmanager
-def running_cell(maker, prepare=bool, **parameters):
+def running_cell(maker, prepare=bool, watched=False, **parameters):
     """The executor runs with that maker's shipped profile, unless `robot` names another.
 
     A parameter given as None keeps the node's default.
@@ -200,6 +201,7 @@ def running_cell(maker, prepare=bool, **parameters):
     usual = {"robot": maker, "use_sim_time": True, "speed": 1.0, "confirm": False, "silence": 2.0}
     parameters = {name: value for name, value in (usual | parameters).items() if value is not None}
     nodes = [NodeSpec("executor"), NodeSpec("memory")]
+    nodes += [NodeSpec("watchdog", defaults={"robot": maker, "silence": 60.0})] * watched
     with (
         TemporaryDirectory() as home,
         closing(
@@ -208,6 +210,7 @@ def running_cell(maker, prepare=bool, **parameters):
     ):
         prepare(graph.node)
         cell = Cell(graph.node, MAKERS[maker], load_profile(parameters["robot"]))
+        cell.processes = graph.processes
         eventually(lambda: graph.processes.ended() or _has_heard(cell.status))
         yield cell
 

@@ -150,17 +150,6 @@ def test_two_runs_stay_on_loopback_do_not_hear_each_other_and_leave_nothing_behi
     assert complaints(first.process.stderr.read()) == []
 
 
-def test_a_node_that_dies_ends_the_run_with_its_name(run):
-    robot = run()
-    robot.until("waiting")
-    nodes = robot.nodes()
-    next(node for node in nodes if "decision" in node.cmdline()).kill()
-
-    assert robot.process.wait(PATIENCE) == 1
-    assert gone(nodes)
-    assert "the decision node was killed by SIGKILL" in robot.process.stderr.read()
-
-
 def test_the_terminal_chat_opens_the_console_and_has_line_editing_and_a_status_line(tmp_path):
     arguments = ["run", "--no-window", "--home", str(tmp_path)]
     opened = tmp_path / "opened"

@@ -56,10 +56,11 @@ def faults(
 
 
 class Lore(NamedTuple):
-    """Lines that teach, and a question whose answer has the `mark` if it was learned."""
+    """Lines that teach, a question that shows whether it was learned, and its stored heading."""
 
     lines: tuple[str, ...]
     question: str
+    answer: str
     mark: str
 
 
@@ -70,15 +71,20 @@ def made_up_words(rng: random.Random) -> Iterator[str]:
 
 
 def lore(rng: random.Random, words: Iterator[str]) -> Iterator[Lore]:
-    """Tasks, names and rules in turn. No rule is about anything on the table."""
+    """Tasks, names and rules in turn. No name or rule is about anything on the table."""
     colours = ("purple", "orange", "pink", "brown", "black", "white", "yellow")
     things = [" ".join(thing) for thing in product(colours, ("mug", "bottle", "plate", "tray"))]
     while True:
         for thing in rng.sample(things, len(things)):
             verb, name = next(words), next(words)
-            yield Lore((f"to {verb} something, pick it up",), f"how do you {verb} something?", verb)
-            yield Lore((f"call the green ball {name}",), f"where is {name}?", name)
-            yield Lore((f"never touch the {thing}", "yes"), "what are your rules?", thing)
+            yield Lore(
+                (f"to {verb} something, put it in the bowl",),
+                f"how do you {verb} something?",
+                "bowl",
+                verb,
+            )
+            yield Lore((f"by {name} I mean the red can",), f"pick up the {name}", "red can", name)
+            yield Lore((f"never touch the {thing}", "yes"), "what are your rules?", thing, thing)
 
 
 def stored(memory: Memory) -> str:

@@ -31,7 +31,6 @@ class ArmGuard(Guard):
 
     def _run(self, goal: ExecuteGoal, report: Report, interrupt: Interrupt) -> Outcome:
         self._hands.begin(goal.utterance)
-        self._hands.hold = self._hands.in_hand()
         return super()._run(goal, report, interrupt)
 
     def _require_ready(self) -> None:

@@ -71,7 +71,7 @@ class Manipulation:
 
     def begin(self, request: int) -> None:
         """Before each action. `request` is the id of the line that asked for it."""
-        self.placed_at = ()
+        self.hold, self.placed_at = self.in_hand(), ()
         if request != self._request:
             self._request, self._crowded = request, ""
 

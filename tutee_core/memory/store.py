@@ -26,6 +26,10 @@ from tutee_core.paths import default_home
 from tutee_core.routines import Routine, Shelf
 
 _ROUTINE = TypeAdapter(Routine)
+_PLAINLY = {
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR_WRITE: "the disk is full, or cannot be written",
+}
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -201,6 +205,8 @@ def _is_damage(error: Exception) -> bool:
 
 
 def _reason(error: Exception) -> str:
+    if plain := _PLAINLY.get(getattr(error, "sqlite_errorcode", 0)):
+        return plain
     garbled = isinstance(error, UnicodeDecodeError)
     return f"it is damaged: {error}" if garbled or _is_damage(error) else f"{error!s:.300}"
 

@@ -97,7 +97,11 @@ class Watch:
         told = self._told.get(life.beat.node)
         if life.ended or life.stopped >= STOPPED:
             return "it has frozen" if told == News.FROZE else "it has died"
-        if not life.has_started or told in (News.DIED, News.FROZE):
+        if (
+            not life.has_started
+            or told in (News.DIED, News.FROZE)
+            or not (told or life.beat.problem)
+        ):
             return STARTING
         return "its heartbeat has stopped" if life.quiet > SILENT else life.beat.problem
 
@@ -142,7 +146,7 @@ class Watch:
             self._tell(life, News.BACK, f"is back.{still}")
             life.steady = 0.0
         elif problem and told in (News.BACK, News.WELL):
-            self._tell(life, News.TROUBLE, f"is in trouble: {problem}.")
+            self._tell(life, News.TROUBLE, f"is in trouble: {problem}{'.' * problem[-1].isalnum()}")
         elif not problem and told == News.TROUBLE:
             self._tell(life, News.WELL, "is well again.")
         elif not problem and not told:
