@@ -31,6 +31,7 @@ from tutee_core.messages import (
 )
 from tutee_core.routines import Routine, Shelf
 from tutee_nodes.convert import from_ros, routine_from_ros, routine_to_ros, to_ros
+from tutee_nodes.graph import SIMULATORS
 from tutee_nodes.notices import outages_of
 
 DISCOVERY, LOOK = 20.0, 120.0
@@ -38,10 +39,11 @@ DISCOVERY, LOOK = 20.0, 120.0
 STORAGE, SHELVING = 10.0, 60.0
 """Seconds for memory to answer, and to hand over thousands of tasks."""
 _SERVERS = {
-    "intake": ("tell",),
+    "intake": ("tell", "transcribe"),
     "decision": ("observe", "explain", "perform"),
     "executor": ("execute", "stop", "resume"),
     "perception": ("look", "portray"),
+    **dict.fromkeys(SIMULATORS, ("look", "act", "sim/edit", "sim/truth")),
     "memory": (
         *("remember", "recall", "write_notes", "read_notes"),
         *("write_views", "read_views", "write_tasks", "read_tasks"),
@@ -72,9 +74,8 @@ def require_server(ready: Callable[[], bool], name: str, interrupt: Interrupt = 
 
 def _unless_lost(node: Node, name: str) -> Callable[[Interrupt], Interrupt]:
     """Makes the interrupt of one call also end it when the node that serves `name` is lost."""
-    if not (server := next((one for one, names in _SERVERS.items() if name in names), "")):
-        return lambda interrupt: interrupt
-    return partial(outages_of(node).awaiting, server)
+    servers = [one for one, names in _SERVERS.items() if name in names]
+    return partial(outages_of(node).awaiting, servers) if servers else lambda interrupt: interrupt
 
 
 def action_type(node: Node, name: str) -> str:

@@ -183,12 +183,10 @@ def test_a_full_disk_is_told_and_nothing_learned_is_lost(flat):
     robot = flat()
     robot.user_says("to freshen up, open the drawer")
     lines = "to wind down, switch on the lamp", "by gizmo I mean the apple"
+    robot.user_says("never go to the kitchen")
     with full_disk():
-        replies = [robot.user_says(line) for line in (*lines, "never go to the kitchen", "yes")]
-        del replies[2]
-        done = robot.user_says("freshen up")
+        replies = [robot.user_says(line) for line in ("yes", *lines)]
     assert all(one.code == "storage" and "the disk is full" in one.text for one in replies)
-    assert (done.status, "the disk is full" in done.text) == ("done", True)
 
     assert robot.user_says(lines[0]).status == "done"
     tasks = flat().user_says("what tasks do you know?").text

@@ -7,8 +7,10 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from tutee_core.errors import RequestError
 from tutee_core.messages import GOES_ON, Event, EventKind, Status
 from tutee_core.recovery.outages import Notice
 from tutee_nodes.runner.link import LONGEST_LINE, Link
@@ -54,7 +56,8 @@ class JsonDisplay:
             case EventKind.RESULT:
                 fields = {"status": event.status, "reason": event.text, "code": event.name}
             case EventKind.WAITING:
-                self._write("truth", self._link.truth())
+                with suppress(RequestError):  # The simulator has been lost, and a notice says so.
+                    self._write("truth", self._link.truth())
                 fields = {"for": event.name} | ({GOES_ON: True} if event.status == GOES_ON else {})
         self._write(event.kind, fields)
 

@@ -71,7 +71,7 @@ def made_up_words(rng: random.Random) -> Iterator[str]:
 
 
 def lore(rng: random.Random, words: Iterator[str]) -> Iterator[Lore]:
-    """Tasks, names and rules in turn. No name or rule is about anything on the table."""
+    """Tasks, names and rules in turn. No rule is about anything on the table."""
     colours = ("purple", "orange", "pink", "brown", "black", "white", "yellow")
     things = [" ".join(thing) for thing in product(colours, ("mug", "bottle", "plate", "tray"))]
     while True:
@@ -83,7 +83,7 @@ def lore(rng: random.Random, words: Iterator[str]) -> Iterator[Lore]:
                 "bowl",
                 verb,
             )
-            yield Lore((f"by {name} I mean the red can",), f"pick up the {name}", "red can", name)
+            yield Lore((f"by {name} I mean the ball",), f"pick up the {name}", "green ball", name)
             yield Lore((f"never touch the {thing}", "yes"), "what are your rules?", thing, thing)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -63,13 +64,14 @@ class Outages:
         until, node = self._latest
         return outage((*self.down, node)[0]) if self.down or utterance < until else None
 
-    def awaiting(self, node: str, interrupt: Interrupt) -> Interrupt:
-        """For one call to that node, which will not answer once it has been lost."""
-        before = self._losses[node]
+    def awaiting(self, nodes: Collection[str], interrupt: Interrupt) -> Interrupt:
+        """For one call, which gets no answer once any of these nodes has been lost."""
+        before = {node: self._losses[node] for node in nodes}
 
         def check() -> None:
             interrupt()
-            if node in self.down or self._losses[node] != before:
-                raise RequestError(outage(node))
+            for node, losses in before.items():
+                if node in self.down or self._losses[node] != losses:
+                    raise RequestError(outage(node))
 
         return check
