@@ -76,7 +76,7 @@ class _Brakes:
         if profile.base:
             from tutee_nodes import wheels  # Slow to import, and most robots go without.
 
-            self._wheels = wheels.RosWheels(node, profile.base)
+            self._wheels = wheels.RosWheels(node, profile.base.model_copy(update={"navigate": ""}))
 
     def apply(self) -> None:
         for cancel in self._cancels:  # A request that names no goal is for them all.

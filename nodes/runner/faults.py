@@ -132,6 +132,8 @@ class _Trials:
         user, was_holding = self._user, bool(self._link.truth()["held"])
         lore = self._lead_up(fault.moment)
         user.wait(bool, fault.delay)
+        if fault.moment in ("moving", "lesson"):  # Between two legs it stands, to look or to grip.
+            user.wait(lambda: user.wanted or self._is_moving())
         outage = self._strike(fault)
         if lore and user.is_done:
             self.learned.append(lore)
@@ -197,6 +199,9 @@ class _Trials:
         if moment == "moving":
             user.turns.typed("pick up the blue ball")  # It is queued, and must not be carried out.
         return None
+
+    def _is_moving(self) -> bool:
+        return script.came_to_rest(latest := self._samples[-3:]) is not latest[0]
 
     def _strike(self, fault: Fault) -> float:
         """Return the seconds until it was the user's turn again."""
