@@ -209,6 +209,7 @@ class _Trials:
         user.notices, self._samples = [], [self._samples[-1]._replace(wall=began)]
         child.send_signal(signal.SIGSTOP if fault.freezes else signal.SIGKILL)
         if fault.node == "simulator":
+            user.wait(lambda: user.has_heard(fault.node, News.FROZE))
             user.wait(bool, ASLEEP)
             child.send_signal(signal.SIGCONT)
         user.wait(lambda: user.has_heard(fault.node, News.BACK))
