@@ -179,6 +179,18 @@ def test_an_executor_that_could_not_keep_its_latch_starts_latched(restart):
         interlock().check()
 
 
+def test_after_a_restart_no_object_is_taken_for_another(table, restart):
+    def ids(robot):
+        robot.user_says("what do you see?")
+        return {thing.name: thing.id for thing in robot.decision.belief.things}
+
+    before = ids(table(a="red block 0.4 0.2", b="green ball 0.5 -0.2"))
+    restart()
+    after = ids(table(c="yellow block 0.4 0.2", b="green ball 0.5 -0.2"))
+    assert after["green ball"] == before["green ball"]
+    assert after["yellow block"] not in before.values()
+
+
 def test_a_full_disk_is_told_and_nothing_learned_is_lost(flat):
     robot = flat()
     robot.user_says("to freshen up, open the drawer")

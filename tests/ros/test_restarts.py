@@ -4,16 +4,21 @@ import re
 import shutil
 import signal
 from contextlib import ExitStack, suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 import psutil
 import pytest
+from action_msgs.srv import CancelGoal
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from geometry_msgs.msg import Twist
 
 from tests.ros.cells import running_cell
 from tests.ros.graphs import PATIENCE, eventually
 from tests.ros.test_launch import launched
 from tests.ros.test_run import Run, gone
+from tutee import msg
+from tutee_nodes.base import HEARTBEAT
+from tutee_nodes.graph import NodeSpec
 from tutee_nodes.notices import follow_notices
 
 
@@ -133,3 +138,22 @@ def test_a_launch_starts_a_node_again_and_gives_up_on_a_crash_loop(graph, tmp_pa
 
         eventually(has_given_up)
         assert "It has ended 5 times in a row" in launch.communicate()[0]
+
+
+def test_the_watchdog_stops_a_base_and_nav2_when_the_executor_goes_silent(graph):
+    node = graph(NodeSpec("watchdog"), watchdog={"robot": "mobile"}).node
+    speeds, cancels = SimpleQueue(), SimpleQueue()
+    node.create_subscription(Twist, "cmd_vel", speeds.put, 10)
+    node.create_service(
+        CancelGoal, "navigate_to_pose/_action/cancel_goal", lambda _, done: cancels.put(1) or done
+    )
+    beats = node.create_publisher(msg.Heartbeat, "heartbeat", HEARTBEAT)
+    assert healthy(node, "watchdog")
+    assert speeds.empty() and cancels.empty()
+
+    def fall_silent():
+        beats.publish(msg.Heartbeat(node="executor"))
+        with suppress(Empty):
+            return [speeds.get(timeout=3), cancels.get(timeout=3)]
+
+    assert eventually(fall_silent)[0] == Twist()
