@@ -22,7 +22,7 @@ from selenium.webdriver.common.by import By
 from tools.chromium import chromium, resize
 
 DOCS = Path(__file__).parents[1] / "docs"
-SIZE, STILL_SIZE = (1000, 680), (1280, 760)
+SIZE, STILL_SIZE = (960, 750), (1280, 760)
 LESSON = "to tidy up, for each block on the table, put it in the bowl"
 COMMAND = "put the block in the bowl"
 PATIENCE = 600.0

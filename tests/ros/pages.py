@@ -24,7 +24,6 @@ class Page:
     def __init__(self, browser, robot):
         self.browser, self.robot, addresses = browser, robot, SimpleQueue()
         follow_address(robot.node, addresses.put, opens=False)
-        robot.node.executor.wake()
         browser.get(addresses.get(timeout=PATIENCE))
         robot.reply()
         self.shows("#status", "Ready")

@@ -1,1 +1,1 @@
-"""The web console. Start at `console.py`; `server.py` serves it, and `static/` is the page."""
+"""The web console. Start at `console`; `server` serves it, and `static/` is the page."""

@@ -97,7 +97,7 @@ class Server:
 
     async def _say(self, request: Request) -> Response:
         line = _Line.model_validate_json(await request.body())
-        if is_stop(line.text):
+        if is_stop(line.text[:10_000]):
             return JSONResponse({"heard": self._console.stop(line.text)})
         self._count()
         await run_in_threadpool(self._console.say, line.text, line.answers)

@@ -36,9 +36,9 @@ function automaton({ title, stages, current }) {
     h(jumps.length ? "ol.stages.jumps" : "ol.stages", {}, stages.map(step), jumps.map(arc)));
 }
 
-watch(["plan", "automaton"], () => {
+watch(["plan", "automaton", "turn"], () => {
   const view = $("#progress");
-  const parts = [state.automaton.stages.length && automaton(state.automaton), state.plan.stages.length && plan(state.plan)];
+  const parts = [state.turn.busy && state.automaton.stages.length && automaton(state.automaton), state.plan.stages.length && plan(state.plan)];
   fill(view, parts.some(Boolean) ? parts : empty("route", "Nothing just now", "My plan shows here as I work, with the step that I am on lit."));
   const lit = [...view.querySelectorAll("[aria-current]")].at(-1);
   if (lit) view.scrollTop = lit.offsetTop + lit.offsetHeight + 48 - view.clientHeight;

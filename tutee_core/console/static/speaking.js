@@ -15,7 +15,10 @@ export const complain = (reason) => hint(sentence(reason).replace(/\.?$/, "."), 
 
 /** One at a time, since a browser has few connections and a stop needs one. Returns success. */
 export async function request(path, body, onRefusal = complain) {
-  if (sending) return false;
+  if (sending) {
+    hint("Your last line is still on its way. The Stop button does not wait for it.");
+    return false;
+  }
   sending = true;
   try {
     await post(path, JSON.stringify(body));

@@ -1,6 +1,7 @@
 // Outlines with labels, which the camera and the map share. Either can be clicked.
 
 import { button, fill, h, svg } from "./dom.js";
+import { state } from "./link.js";
 import { options, point } from "./speaking.js";
 
 /** A thing's name as a button, with its number while the robot asks which one. */
@@ -26,7 +27,7 @@ export function outline(overlay, view, things, ...under) {
   const shapes = placed.map((one) =>
     svg("polygon", {
       points: one.points.join(" "),
-      class: `${one.look ?? ""} ${options().includes(one.thing) ? "option" : ""}`,
+      class: `${one.look ?? ""} ${state.choices.includes(one.thing) ? "option" : ""}`,
       style: one.paint ? { "--paint": one.paint } : {},
       onclick: () => point(one),
     }, svg("title", {}, one.name)));
@@ -40,21 +41,28 @@ export function outline(overlay, view, things, ...under) {
   spread(overlay);
 }
 
+const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+const steps = (count, size) => Array.from({ length: 2 * count + 1 }, (_, n) => (n - count) * size);
+/** How far a label may be moved, in pixels, the nearest first. */
+const SHIFTS = steps(2, 14).flatMap((x) => steps(14, 6).map((y) => [x, y])).sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
+
 /** Keeps the labels inside the view, off each other, and off small things. A question's go first. */
 export function spread(overlay) {
-  const [frame, taken] = [overlay.closest(".view").getBoundingClientRect(), []];
-  const small = [...overlay.querySelectorAll("polygon, .robot")].map((one) => one.getBoundingClientRect()).filter((box) => box.height < 60);
-  const labels = [...overlay.querySelectorAll(".tag")];
-  for (const one of labels.sort((a, b) => b.matches(".option") - a.matches(".option"))) {
+  const [view, taken] = [overlay.closest(".view").getBoundingClientRect(), []];
+  const small = [...overlay.querySelectorAll("polygon, .robot")].map((one) => one.getBoundingClientRect()).filter((box) => box.height < 50);
+  const labels = [...overlay.querySelectorAll(".tag")].sort((a, b) => b.matches(".option") - a.matches(".option"));
+  for (const one of labels) {
     one.style.margin = "0";
-    const { left, top, width, height } = one.getBoundingClientRect();
-    const x = Math.max(frame.left + 2, Math.min(left, frame.right - width - 2));
-    const covers = (y) => (t) => x < t.x + t.width && t.x < x + width && y < t.y + t.height + 1 && t.y < y + height + 1;
-    const isFree = (y) => y >= frame.top && y + height <= frame.bottom && !taken.some(covers(y));
-    const shifts = Array.from({ length: 30 }, (_, n) => (n % 2 ? -1 : 1) * Math.ceil(n / 2) * 6);
-    const free = shifts.map((shift) => top + shift).filter(isFree);
-    const y = free.find((at) => !small.some(covers(at))) ?? free[0] ?? top;
-    one.style.margin = `${y - top}px 0 0 ${x - left}px`;
-    taken.push({ x, y, width, height });
+    const { x, y, width, height } = one.getBoundingClientRect();
+    const places = SHIFTS.map(([right, down]) => ({
+      x: Math.max(view.left + 2, Math.min(x + right, view.right - width - 2)),
+      y: Math.max(view.top + 2, Math.min(y + down, view.bottom - height - 2)),
+      width: width + 2,
+      height: height + 2,
+    }));
+    const clearOf = (boxes) => places.find((place) => !boxes.some((box) => overlap(place, box)));
+    const place = clearOf([...taken, ...small]) ?? clearOf(taken) ?? places[0];
+    one.style.margin = `${place.y - y}px 0 0 ${place.x - x}px`;
+    taken.push(place);
   }
 }
