@@ -20,9 +20,10 @@
 /**/intake:
   ros__parameters:
     max_length: 1000  # Characters in a line. A longer one is refused.
-    audio: ""  # microphone, microphone:NAME or a topic. docs/reference/speech.md describes these five.
+    audio: ""  # microphone, microphone:NAME or a topic. docs/reference/speech.md describes these six.
     audio_format: S16LE 16000 1
     speech_model: openai/whisper-base
+    hri_voices: ""  # /humans/voices takes lines from a ROS4HRI recogniser.
     wake_word: ""
     voice: ""  # espeak-ng, or a Piper voice's name or file.
 
@@ -84,6 +85,11 @@
   ros__parameters:
     console_host: 127.0.0.1  # Any but a loopback address needs a token. See docs/console.md.
     console_port: 8420  # If it is taken, the next free one. 0 for any.
+
+/**/recorder:
+  ros__parameters:
+    bag: ""  # The node runs only with `--bag` or `bag:=`, which set this.
+    picture_rate: 2.0  # The most pictures a second that it keeps of each topic.
 
 /**/compressor:
   ros__parameters:

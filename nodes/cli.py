@@ -13,7 +13,9 @@ from typing import NoReturn
 from tutee_nodes.runner.bench_command import add_bench_command
 from tutee_nodes.runner.cell_commands import add_cell_commands
 from tutee_nodes.runner.language_commands import add_language_commands
+from tutee_nodes.runner.log_command import add_log_command
 from tutee_nodes.runner.look_command import add_look_command
+from tutee_nodes.runner.mcp_command import add_mcp_command
 from tutee_nodes.runner.prepare_command import add_prepare_command
 from tutee_nodes.runner.run_commands import add_run_commands
 from tutee_nodes.runner.so101_commands import add_so101_commands
@@ -28,6 +30,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     add_run_commands(commands)
+    add_mcp_command(commands)
+    add_log_command(commands)
     add_bench_command(commands)
     add_task_commands(commands)
     add_so101_commands(commands)

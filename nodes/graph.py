@@ -28,7 +28,7 @@ ROBOT_GRAPH = (
     NodeSpec("decision", ("robot", "hazards")),
     NodeSpec("dialogue", ("robot", "anticipate", "confirm", "hazards")),
     NodeSpec("parser", ("robot",)),
-    NodeSpec("intake", ("robot", "audio", "voice")),
+    NodeSpec("intake", ("robot", "audio", "hri_voices", "voice")),
     NodeSpec("memory", ("home",)),
     NodeSpec("watchdog", ("robot",)),
 )
@@ -36,6 +36,8 @@ DRIVERS = (NodeSpec("camera", ("robot",), optional=True),)
 """Tutee's own, for hardware. A simulator takes their place."""
 CONSOLE = NodeSpec("console", ("console_host", "console_port"))
 """It joins any graph for people's sake, on the robot's machine."""
+RECORDER = NodeSpec("recorder", ("bag",))
+"""It joins any graph that is given a bag."""
 
 
 def _for_so101(*nodes: NodeSpec) -> tuple[NodeSpec, ...]:
@@ -86,7 +88,7 @@ def _in_a_house(name: str, world: str) -> tuple[NodeSpec, ...]:
             both | {"long_plan": 60, "confirm": False},
         ),
         NodeSpec("parser", (), words),
-        NodeSpec("intake", ("audio", "voice"), words),
+        NodeSpec("intake", ("audio", "hri_voices", "voice"), words),
         NodeSpec("memory", ("home",)),
         NodeSpec("watchdog", (), {"brakes": False}),
         NodeSpec(world, ("scene", "fast")),
@@ -108,7 +110,7 @@ _REMOTE, _COMPRESSOR = ("perception", "parser"), NodeSpec("compressor", ("robot"
 EXECUTABLES = sorted(
     {
         node.name
-        for graph in (*WORLDS.values(), SO101_GRAPH, [_COMPRESSOR, CONSOLE])
+        for graph in (*WORLDS.values(), SO101_GRAPH, [_COMPRESSOR, CONSOLE, RECORDER])
         for node in graph
     }
 )

@@ -41,7 +41,7 @@ class IntakeNode(TuteeNode):
         self._listening, self._lock = False, threading.Lock()
         self._retry = self.create_timer(0.1, self._flush)
         self._speech: SpeechWiring | None = None
-        if settings.audio or settings.voice:
+        if settings.audio or settings.voice or settings.hri_voices:
             from tutee_nodes import speech  # Slow to import, and most robots go without.
 
             self._speech = speech.SpeechWiring(self, settings, self._intake)

@@ -22,7 +22,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 from tutee_core.paths import config_dir
 from tutee_core.recovery.keepsakes import FOLDER, RESTARTED
 from tutee_core.recovery.restarts import Restarts
-from tutee_nodes.graph import CONSOLE, SIMULATORS, NodeSpec, has_screen, share_of
+from tutee_nodes.graph import CONSOLE, RECORDER, SIMULATORS, NodeSpec, has_screen, share_of
 from tutee_nodes.network import towards
 
 # An argument that is left empty yields to the parameter file, and then to the node's default.
@@ -44,6 +44,7 @@ ARGUMENTS = {
     "confirm": "true asks before the first motion. By default it does, but not in a simulator.",
     "dry_run": "true tells the plan, and sends nothing to the robot.",
     "audio": "Where to listen: microphone, microphone:NAME or a topic. By default, nowhere.",
+    "hri_voices": "Where ROS4HRI publishes voices, such as /humans/voices. By default, unused.",
     "voice": "espeak-ng, or a Piper voice's name or file. By default, replies are not spoken.",
     "anticipate": "true lets it act on its own ideas, until the user says otherwise.",
     "domain": "An action description of your own for the home.",
@@ -53,6 +54,7 @@ ARGUMENTS = {
     "fast": "true lets the simulator run ahead of the wall clock.",
     "window": "true or false. By default a window opens when there is a screen.",
     "record": "A video file to save.",
+    "bag": "An MCAP file to record the topics in.",
 }
 SWITCHES = ("console", "use_sim_time", "confirm", "dry_run", "anticipate", "fast", "window")
 
@@ -106,7 +108,7 @@ def describe(
     graph: Sequence[NodeSpec], remappings: Sequence[tuple[str, str]] = ()
 ) -> LaunchDescription:
     used = {"namespace", "params_file", "machine", "peer", "console"}
-    used |= {name for node in (*graph, CONSOLE) for name in node.arguments}
+    used |= {name for node in (*graph, CONSOLE, RECORDER) for name in node.arguments}
     names = [name for name in ARGUMENTS if name in used]
 
     def nodes(context: LaunchContext) -> list[Node]:
@@ -118,7 +120,8 @@ def describe(
         actions, respawner = [], _Respawner()
         environment = _environment(given["peer"]) | {FOLDER: respawner.keepsakes.name}
         console = [CONSOLE] if _value("console", given["console"] or "true") else []
-        for node in share_of(given["machine"], (*graph, *console)):
+        recorder = [RECORDER] if given["bag"] else []
+        for node in share_of(given["machine"], (*graph, *console, *recorder)):
             defaults = {"use_sim_time": False, **node.defaults}
             if "window" in node.arguments:
                 defaults["window"] = has_screen()

@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
-from tutee import srv
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from rclpy.qos import QoSProfile
+
+from tutee import msg, srv
+from tutee_core.language.intents import Intent
 from tutee_core.memory.store import Store
-from tutee_core.messages import Episode, Note, View
+from tutee_core.messages import Episode, Event, Note, Progress, Utterance, View
+from tutee_core.records import entries
+from tutee_core.records.logbook import Logbook
+from tutee_core.recovery.outages import Notice
 from tutee_core.settings import MemorySettings
-from tutee_nodes.base import TuteeNode
-from tutee_nodes.convert import from_ros, routine_from_ros, routine_to_ros, to_ros
+from tutee_nodes.base import QUEUED, RETAINED, TuteeNode
+from tutee_nodes.convert import from_ros, intent_from_ros, routine_from_ros, routine_to_ros, to_ros
+from tutee_nodes.notices import storage_notifier
+
+_Entering = Callable[[Any, int], entries.Entry | None]
 
 
 class MemoryNode(TuteeNode):
@@ -15,6 +28,12 @@ class MemoryNode(TuteeNode):
         super().__init__("memory")
         self._store = Store(self.settings(MemorySettings).home)
         self._store.erase_unnamed_views()
+        self._log = Logbook(self._store.path.parent, storage_notifier(self))
+        self._follow(Utterance, "awaited", RETAINED, entries.of_line)
+        self._follow(Intent, "intent", QUEUED, entries.of_intent)
+        self._follow(Event, "events", RETAINED, entries.of_event)
+        self._follow(Progress, "plan", RETAINED, entries.of_plan)
+        self._follow(Notice, "notices", RETAINED, entries.of_notice)
         self.serve(srv.Remember, "remember", self._remember)
         self.serve(srv.Recall, "recall", self._recall)
         self.serve(srv.WriteNotes, "write_notes", self._write_notes)
@@ -24,6 +43,17 @@ class MemoryNode(TuteeNode):
         self.serve(srv.WriteTasks, "write_tasks", self._write_tasks)
         self.serve(srv.ReadTasks, "read_tasks", self._read_tasks)
         self.beat()
+
+    def close(self) -> None:
+        self._log.close()
+
+    def _follow(self, kind: Any, topic: str, qos: QoSProfile, enter: _Entering) -> None:
+        def take(message: Any, info: dict[str, int]) -> None:
+            with suppress(ValueError):  # A malformed message is not worth the node.
+                value = intent_from_ros(message) if kind is Intent else from_ros(kind, message)
+                self._log.add(enter(value, info["source_timestamp"]))
+
+        self.create_subscription(getattr(msg, kind.__name__), topic, take, qos)
 
     def _remember(self, request: srv.Remember.Request, _: srv.Remember.Response) -> None:
         self._store.remember(from_ros(Episode, request.episode))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from contextlib import ExitStack
 from typing import Any
 
@@ -22,6 +21,7 @@ from tutee_core.speech.station import Station
 from tutee_core.speech.topics import AudioMessages
 from tutee_nodes.base import LATEST, QUEUED, TuteeNode
 from tutee_nodes.convert import to_ros
+from tutee_nodes.definitions import message_class
 from tutee_nodes.graph import is_microphone
 
 
@@ -38,6 +38,10 @@ class SpeechWiring:
         if listener := self._station.listener:
             self._listen(listener.feed)
             node.every(0.2, listener.tick)
+        if settings.hri_voices:
+            from tutee_nodes.voices import Voices
+
+            Voices(node, settings.hri_voices, self._station.transcripts.take)
 
     def notice(self, event: Event, voiced_elsewhere: bool) -> None:
         self._station.notice(event, voiced_elsewhere)
@@ -100,10 +104,7 @@ class AudioTopic:
         if self._subscription:
             self._node.destroy_subscription(self._subscription)
         policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
-        module, _, name = offer[0].replace("/", ".").rpartition(".")
-        try:
-            kind = getattr(importlib.import_module(module), name)
-        except (ImportError, AttributeError):
+        if not (kind := message_class(offer[0])):
             self._subscription, self.fault = None, f"it carries {offer[0]}; source that package"
             return
         qos = QoSProfile(depth=500, reliability=policy)

@@ -28,6 +28,7 @@ from tutee_core.robots.base import Base
 from tutee_nodes.base import TuteeNode
 from tutee_nodes.clients import Action, SentGoal
 from tutee_nodes.convert import seconds, time_to_ros
+from tutee_nodes.graph import RECORDER
 
 FLOOR, FLOOR_POSE = "floor", "floor/pose"
 DISCOVERY = 5.0
@@ -170,11 +171,11 @@ class RosWheels:
     def _is_heard(self) -> bool:
         with self._finding:
             listeners = self._node.get_subscriptions_info_by_topic(self._topic)
-            heard = {listener.topic_type for listener in listeners}
+            heard = {one.topic_type for one in listeners if one.node_name != RECORDER.name}
             kind = next((kind for name, kind in _COMMANDS.items() if name in heard), None)
             if kind and not (self._publisher and self._publisher.get_subscription_count()):
                 self._publish_as(kind)
-            return bool(self._publisher and self._publisher.get_subscription_count())
+            return bool(kind and self._publisher and self._publisher.get_subscription_count())
 
     def _publish_as(self, kind: type) -> None:
         """A process can have only one type under a name, and the last one takes a while to go."""

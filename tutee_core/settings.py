@@ -78,6 +78,7 @@ class IntakeSettings(VocabularySettings):
     audio: str = ""
     audio_format: str = "S16LE 16000 1"
     speech_model: Annotated[str, Field(min_length=1)] = "openai/whisper-base"
+    hri_voices: str = ""
     wake_word: str = ""
     voice: str = ""
 
@@ -132,6 +133,11 @@ class ConsoleSettings(Settings):
     console_port: Annotated[int, Field(ge=0, le=65_535)] = 8420
 
 
+class RecorderSettings(Settings):
+    bag: str = ""
+    picture_rate: Annotated[float, Field(gt=0, le=1000)] = 2.0
+
+
 class So101Settings(Settings):
     robot: Annotated[str, Field(min_length=1)] = "so101"
     port: Annotated[str, Field(min_length=1)] = "/dev/ttyACM0"
@@ -174,6 +180,7 @@ BY_NODE: dict[str, type[Settings]] = {
     "memory": MemorySettings,
     "console": ConsoleSettings,
     "watchdog": WatchdogSettings,
+    "recorder": RecorderSettings,
     "compressor": CompressorSettings,
     "camera": RobotSettings,
     "so101": So101Settings,

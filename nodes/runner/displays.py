@@ -13,6 +13,7 @@ from pathlib import Path
 from tutee_core.errors import RequestError
 from tutee_core.messages import GOES_ON, Event, EventKind, Status
 from tutee_core.recovery.outages import Notice
+from tutee_nodes.runner.flags import printable
 from tutee_nodes.runner.link import LONGEST_LINE, Link
 
 PICTURED = "the numbers are drawn in"
@@ -88,8 +89,3 @@ class TextDisplay:
     @staticmethod
     def _write(text: str) -> None:
         print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
-
-
-def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -35,3 +35,8 @@ def named_models(options: argparse.Namespace) -> dict[str, object]:
 
     given = read_parameter_file(options.params, shared=True)["perception"] if options.params else {}
     return given | {flag: name for flag in MODEL_FLAGS if (name := getattr(options, flag))}
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)

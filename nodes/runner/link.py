@@ -10,7 +10,8 @@ from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import Bool, String
 
 from tutee import msg, srv
-from tutee_core.messages import Event, Utterance
+from tutee_core.clock import Interrupt, never
+from tutee_core.messages import OWNER, Event, Utterance
 from tutee_core.worlds.edits import SimEdit
 from tutee_nodes.base import LATEST, QUEUED, RETAINED
 from tutee_nodes.clients import Service, require_server
@@ -58,15 +59,17 @@ class Link:
             String, "sim/drawing", lambda drawing: on_drawing(drawing.data), LATEST
         )
 
-    def tell(self, text: str) -> int:
+    def tell(self, text: str, source: str = OWNER, interrupt: Interrupt = never) -> int:
         clean = text[:LONGEST_LINE].replace("\0", " ").encode(errors="replace").decode()
-        return int(self._tell(srv.Tell.Request(text=clean, source="owner")).utterance)
+        return int(self._tell(srv.Tell.Request(text=clean, source=source), interrupt).utterance)
+
+    @property
+    def sought(self) -> str:
+        """How to end a message that says that no robot was found."""
+        return f"{self._tell.name}. Is Tutee launched, in this ROS domain and namespace?"
 
     def require_robot(self) -> None:
-        require_server(
-            self._tell.ready,
-            f"{self._tell.name}. Is Tutee launched, in this ROS domain and namespace?",
-        )
+        require_server(self._tell.ready, self.sought)
 
     def stop(self) -> None:
         if self._tell.ready():

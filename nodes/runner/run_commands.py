@@ -4,10 +4,19 @@ from __future__ import annotations
 
 import argparse
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutee_nodes.graph import MACHINES, WORLDS, has_screen, is_microphone, share_of
+from tutee_nodes.graph import (
+    MACHINES,
+    RECORDER,
+    WORLDS,
+    NodeSpec,
+    has_screen,
+    is_microphone,
+    share_of,
+)
 from tutee_nodes.runner.browser import add_console_flags, console_for
 from tutee_nodes.runner.flags import ROBOT_HELP, Commands
 from tutee_nodes.runner.prepare_command import prepare_gazebo
@@ -18,6 +27,7 @@ if TYPE_CHECKING:
 
 _STARTED = time.monotonic()
 _SHARED_DOMAIN = 29
+Values = dict[str, dict[str, object]]
 
 
 def add_run_commands(commands: Commands) -> None:
@@ -64,6 +74,7 @@ def add_run_commands(commands: Commands) -> None:
     run.add_argument(
         "--record", metavar="FILE", help="save a video: .mp4, .mkv, .mov, .webm or .gif"
     )
+    run.add_argument("--bag", metavar="FILE", help="record the topics in an .mcap file")
     run.add_argument(
         "--window",
         action=argparse.BooleanOptionalAction,
@@ -77,24 +88,54 @@ def add_run_commands(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
+    from tutee_nodes.runner.session import run_and_converse, run_until_ended
+
+    (nodes, parameters), domain = _chosen(options), _shared_domain(options)
+    if domain and options.machine == "workstation":
+        greeting = "This is the workstation. Talk on the robot."
+        return run_until_ended(nodes, parameters, domain, greeting)
+    replay = _prepare(options, parameters)
+    run_and_converse(nodes, parameters, options.json, _STARTED, replay, domain)
+
+
+def simulation_for(flags: Sequence[str]) -> tuple[Sequence[NodeSpec], Values]:
+    """What `tutee run` would start with these flags."""
     from tutee_core.errors import InputError
-    from tutee_core.rules.hazards import load_hazards
+
+    commands = argparse.ArgumentParser().add_subparsers()
+    add_run_commands(commands)
+    (parser := commands.choices["run"]).exit_on_error = False
+    try:
+        options = parser.parse_args(flags)
+    except argparse.ArgumentError as error:
+        raise InputError(str(error)) from None
+    nodes, parameters = _chosen(options)
+    _prepare(options, parameters)
+    return nodes, parameters
+
+
+def _chosen(options: argparse.Namespace) -> tuple[Sequence[NodeSpec], Values]:
+    from tutee_core.errors import InputError
     from tutee_core.settings import read_parameter_file
     from tutee_nodes.runner.processes import for_nodes
-    from tutee_nodes.runner.session import run_and_converse, run_until_ended
 
     graph = WORLDS[options.world]
     for flag in ("record", "sdf", "robot", "domain", "window"):
         if getattr(options, flag) and not any(flag in node.arguments for node in graph):
             raise InputError(f"--{flag} does not work with --world {options.world}")
     parameters = read_parameter_file(options.params) if options.params else {}
-    nodes = share_of(options.machine or "", (*graph, *console_for(options, parameters)))
-    domain = _shared_domain(options)
+    extras = (*console_for(options, parameters), *[RECORDER] * (options.bag is not None))
+    nodes = share_of(options.machine or "", (*graph, *extras))
     for node, values in for_nodes(nodes, **vars(options)).items():
         parameters.setdefault(node, {}).update(values)
-    if domain and options.machine == "workstation":
-        greeting = "This is the workstation. Talk on the robot."
-        return run_until_ended(nodes, parameters, domain, greeting)
+    return nodes, parameters
+
+
+def _prepare(options: argparse.Namespace, parameters: Values) -> Replay | None:
+    """Check the user's files and fetch what is needed, before any node starts."""
+    from tutee_core.rules.hazards import load_hazards
+
+    graph = WORLDS[options.world]
     load_hazards(str(parameters["executor"].get("hazards", "")))
     simulator = parameters[graph[-1].name]
     if "window" in graph[-1].arguments:
@@ -104,8 +145,7 @@ def _run(options: argparse.Namespace) -> None:
         _check_house(options.world, str(simulator.get("scene", "")), options.domain)
     defaults = next(node.defaults for node in graph if node.name == "intake")
     parameters["intake"] = {**defaults, **parameters["intake"]}
-    replay = _prepare_speech(parameters["intake"], options.audio)
-    run_and_converse(nodes, parameters, options.json, _STARTED, replay, domain)
+    return _prepare_speech(parameters["intake"], options.audio)
 
 
 def _shared_domain(options: argparse.Namespace) -> SharedDomain | None:

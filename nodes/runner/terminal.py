@@ -17,7 +17,8 @@ from prompt_toolkit.styles import Style
 
 from tutee_core.messages import Event, EventKind, Status
 from tutee_core.recovery.outages import Notice
-from tutee_nodes.runner.displays import PICTURED, printable
+from tutee_nodes.runner.displays import PICTURED
+from tutee_nodes.runner.flags import printable
 
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 HINTS = {

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 import soxr
+from hri_msgs.msg import IdsList, LiveSpeech
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Int16MultiArray
 
@@ -17,7 +18,7 @@ from tests.ros.test_run import piped
 from tutee import msg
 from tutee_core.language.tokens import is_stop
 from tutee_core.speech.sound import RATE, silence
-from tutee_nodes.base import HEARTBEAT, QUEUED, RETAINED
+from tutee_nodes.base import HEARTBEAT, LATEST, QUEUED, RETAINED
 from tutee_nodes.graph import NodeSpec
 
 
@@ -72,3 +73,22 @@ def test_a_stop_on_an_audio_topic_halts_and_a_silent_topic_is_a_fault(graph, voi
     assert is_stop(line.text) and line.source == "speech"
     assert halts.get(timeout=PATIENCE).utterance <= line.id
     eventually(lambda: "" in problems[[bool(p) for p in problems].index(True) :])
+
+
+def test_a_ros4hri_voice_gives_commands_and_stops_in_mid_sentence(graph):
+    node = graph(NodeSpec("intake"), intake={"hri_voices": "humans/voices"}).node
+    halts, heard = SimpleQueue(), SimpleQueue()
+    node.create_subscription(msg.Halt, "halt", halts.put, RETAINED)
+    node.create_subscription(msg.Utterance, "awaited", heard.put, RETAINED)
+    tracked = node.create_publisher(IdsList, "humans/voices/tracked", LATEST)
+    tracked.publish(IdsList(ids=["4f/../x", "", "anonymous_speaker"]))
+    voice = node.create_publisher(LiveSpeech, "humans/voices/anonymous_speaker/speech", 10)
+    eventually(voice.get_subscription_count)
+
+    voice.publish(LiveSpeech(incremental="pick up"))
+    voice.publish(LiveSpeech(final="pick up the mug"))
+    voice.publish(LiveSpeech(incremental="no no stop"))
+
+    line = heard.get(timeout=PATIENCE)
+    assert (line.text, line.source) == ("pick up the mug", "speech")
+    assert halts.get(timeout=PATIENCE).utterance > line.id

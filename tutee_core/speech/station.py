@@ -14,6 +14,7 @@ from tutee_core.speech.echoes import WORD, Echoes, Reply
 from tutee_core.speech.listener import Listener
 from tutee_core.speech.recognition import load_recogniser
 from tutee_core.speech.speaker import Play, Speaker
+from tutee_core.speech.transcripts import Transcripts
 from tutee_core.speech.voices import ESPEAK, load_voice, piper_file
 
 
@@ -34,6 +35,7 @@ class Station:
         self._attention, self._echoes, self._now = Attention(settings.wake_word), Echoes(), now
         self._speaker: Speaker | None = None
         self.listener: Listener | None = None
+        self.transcripts = Transcripts(self._attention, self._echoes, intake, self.hush, now)
         if settings.audio:
             recogniser = load_recogniser(settings)
             self.listener = Listener(
