@@ -15,7 +15,7 @@ from tutee_core import geometry
 from tutee_core.arrays import Array
 from tutee_core.clock import Clock, Stopwatch, clock_mismatch
 from tutee_core.errors import RequestError, failure
-from tutee_core.messages import Code, LookRequest, Sighting, Thing, View, Viewfinder, Words
+from tutee_core.messages import Code, LookRequest, Shape, Sighting, Thing, View, Viewfinder, Words
 from tutee_core.motion import grasps
 from tutee_core.motion.joints import JointFeed
 from tutee_core.motion.kinematics import Kinematics
@@ -62,6 +62,7 @@ class Perception:
         if not self._profile.camera.depth:
             self._tracker = ColourTracker(kinematics, labeller, first_id)
         self._tracker.recall(*kept("tracks", self._tracker.remembered()))
+        self._kept: list[tuple[str, Shape]] = []
         self._cloud: Cloud | None = None
         self._scan: dict[int, Shot] = {}
         self._views: dict[int, Cloud] = {}
@@ -211,7 +212,7 @@ class Perception:
             arm = self.joints.arm(picture.stamp), self.joints.gap(picture.stamp)
             cloud = self._tracker.see(picture, self._camera_pose(picture), *arm, request)
             self._views, self._cloud, self._held = {0: cloud}, cloud, request.held
-            keep("tracks", self._tracker.remembered())
+            self._keep_tracks()
         else:
             self._take_in([self._shoot(picture, request)], request)
 
@@ -225,7 +226,14 @@ class Perception:
         self._tracker.update(shots, request)
         self._views = {shot.view: shot.cloud for shot in shots}
         self._cloud, self._held = shots[-1].cloud, request.held
-        keep("tracks", self._tracker.remembered())
+        self._keep_tracks()
+
+    def _keep_tracks(self) -> None:
+        """They take megabytes, so not for a picture that differs only by its noise."""
+        shapes = [(track.id, track.shape) for track in self._tracker.tracks("")]
+        if shapes != self._kept:
+            self._kept = shapes
+            keep("tracks", self._tracker.remembered())
 
     def _shoot(self, picture: Picture, request: LookRequest) -> Shot:
         cloud = Cloud(picture, self._camera_pose(picture), self._profile.workspace)
