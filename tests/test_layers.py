@@ -74,3 +74,7 @@ def test_no_robot_node_can_reach_the_simulator_or_a_scene():
 
 def test_the_node_list_needs_only_the_standard_library():
     assert imported_by("import tutee_nodes.graph").isdisjoint({"tutee_core", "numpy", "rclpy"})
+
+
+def test_the_watchdog_is_quick_to_start():
+    assert imported_by("import tutee_nodes.watchdog").isdisjoint({"scipy", "clingo", "pinocchio"})

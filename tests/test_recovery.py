@@ -130,6 +130,17 @@ def test_a_restart_is_told_even_if_no_silence_came_before_it(ward):
     assert ward.news == ["died", "back"]
 
 
+def test_a_node_that_dies_as_it_starts_is_told_of_only_if_it_comes_again(ward):
+    first = ward.start("memory")
+    ward.pass_(1, replace(first.beat, problem=STARTING))
+    first.kill()
+    first.wait()
+    ward.pass_(5)
+    assert ward.news == []
+    ward.pass_(2, ward.start("memory").beat)
+    assert ward.news == ["died", "back"]
+
+
 def test_a_frozen_simulator_gets_time_to_wake(ward):
     world = ward.start("simulator")
     ward.pass_(2, world.beat)

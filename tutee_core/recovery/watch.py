@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from tutee_core.recovery.keepsakes import keep, kept
 from tutee_core.recovery.outages import BYSTANDERS, News, Notice
@@ -19,7 +19,11 @@ SIMULATOR_STOPPED = 30.0
 SILENT = 3.0
 SETTLED = 1.0
 """Seconds for the others to find a node that is ready, and for a problem to be worth telling."""
-_LOST_WITH = {"dialogue": " Any open question or unfinished lesson is lost."}
+_RESTARTING = ", and I am starting it again."
+_WAITING = f"{_RESTARTING} I have stopped, and will do nothing until it is back."
+_THEN = dict.fromkeys(BYSTANDERS, _RESTARTING) | {
+    "dialogue": f"{_WAITING} Any open question or unfinished lesson is lost."
+}
 
 
 @dataclass
@@ -43,19 +47,13 @@ class Watch:
     """For one thread, which calls `tick` every `TICK` seconds. `name` is the watcher's."""
 
     def __init__(
-        self,
-        name: str,
-        notify: Callable[[Notice], None],
-        simulators: Collection[str] = (),
-        find: Callable[[Heartbeat], NodeProcess | None] = local_process,
+        self, name: str, notify: Callable[[Notice], None], simulators: Collection[str] = ()
     ) -> None:
-        self._keepsake, self._notify = f"watch of {name}", notify
-        self._simulators, self._find = simulators, find
+        self._keepsake, self._notify, self._simulators = f"watch of {name}", notify, simulators
         self._lives: dict[str, _Life] = {}
-        self._told: dict[str, News] = {}
-        beats, self._told = kept(self._keepsake, (list[Heartbeat](), self._told))
+        beats, self._told = kept(self._keepsake, (list[Heartbeat](), dict[str, News]()))
         for beat in beats:
-            life = self._lives[beat.node] = _Life(beat, find(beat), has_started=True)
+            life = self._lives[beat.node] = _Life(beat, local_process(beat))
             if not life.process:
                 self._lose(life, News.DIED)
 
@@ -64,10 +62,10 @@ class Watch:
         if life and beat.started_ns in life.past:
             return
         if not life or beat.started_ns != life.beat.started_ns:
-            if life and not life.ended:  # It was back before its loss could be seen.
+            if life:  # Its loss may not have been seen, or told.
                 self._lose(life, News.DIED)
             past = {*life.past, life.beat.started_ns} if life else set()
-            life = self._lives[beat.node] = _Life(beat, self._find(beat), past=past)
+            life = self._lives[beat.node] = _Life(beat, local_process(beat), past=past)
             self._keep()
         if life.has_started and beat.problem == STARTING:  # It came late, by the other topic.
             return
@@ -85,31 +83,34 @@ class Watch:
                 self._follow(life)
 
     def is_absent(self, node: str, silence: float) -> bool:
-        """Whether a node that was at work has ended, or has not been heard for so many seconds."""
-        life = self._lives.get(node)
-        return bool(life and life.has_started and (life.ended or life.quiet > silence))
+        """Whether a node has been lost, or was at work and has been silent for so many seconds."""
+        if not (life := self._lives.get(node)):
+            return False
+        return self._is_lost(node) if life.ended else life.has_started and life.quiet > silence
 
     def health(self) -> dict[str, str]:
         """What is wrong with each node. Empty for one that is well."""
         return {name: self._problem(life) for name, life in sorted(self._lives.items())}
 
+    def _is_lost(self, node: str) -> bool:
+        return self._told.get(node) in (News.DIED, News.FROZE)
+
     def _problem(self, life: _Life) -> str:
         told = self._told.get(life.beat.node)
         if life.ended or life.stopped >= STOPPED:
             return "it has frozen" if told == News.FROZE else "it has died"
-        if (
-            not life.has_started
-            or told in (News.DIED, News.FROZE)
-            or not (told or life.beat.problem)
-        ):
+        is_settling = self._is_lost(life.beat.node) or not (told or life.beat.problem)
+        if is_settling or not life.has_started:
             return STARTING
         return "its heartbeat has stopped" if life.quiet > SILENT else life.beat.problem
 
     def _examine(self, life: _Life, process: NodeProcess) -> None:
         condition, is_simulator = process.condition(), life.beat.node in self._simulators
         life.stopped = life.stopped + TICK if condition == Condition.STOPPED else 0.0
-        if condition == Condition.GONE:
+        if condition == Condition.GONE and life.has_started:
             self._lose(life, News.DIED)
+        elif condition == Condition.GONE:  # It may have met bad input, and will then not be back.
+            life.ended = True
         elif life.stopped >= (SIMULATOR_STOPPED if is_simulator else STOPPED):
             self._lose(life, News.FROZE)
         elif life.stopped >= STOPPED:
@@ -127,21 +128,17 @@ class Watch:
         return life.asleep > ASLEEP or process.cpu_seconds() - life.cpu_when_silent > SPINNING
 
     def _lose(self, life: _Life, how: News) -> None:
-        """A node that dies at its first start has said why, and has interrupted nothing."""
         name, life.ended = life.beat.node, True
         if life.process:
             life.process.end()
-        if how == News.DIED and not life.has_started:
+        if self._is_lost(name):
             return
-        then = ", and I am starting it again." * (name not in self._simulators) or "."
-        stop = " I have stopped, and take no commands until it is back." * (
-            name not in (*BYSTANDERS, *self._simulators)
-        )
-        self._tell(life, how, f"{how}{then}{stop}{_LOST_WITH.get(name, '')}")
+        then = "." if name in self._simulators else _THEN.get(name, _WAITING)
+        self._tell(life, how, how + then)
 
     def _follow(self, life: _Life) -> None:
         told, problem = self._told.get(life.beat.node), life.beat.problem
-        if told in (News.DIED, News.FROZE):
+        if self._is_lost(life.beat.node):
             still = " I will not move until you ask." * (life.beat.node not in BYSTANDERS)
             self._tell(life, News.BACK, f"is back.{still}")
             life.steady = 0.0
@@ -161,8 +158,8 @@ class Watch:
             self._keep()
 
     def _keep(self) -> None:
-        local = (life.beat for life in self._lives.values() if life.process or life.ended)
-        keep(self._keepsake, ([replace(beat, problem="") for beat in local], self._told))
+        local = [life.beat for life in self._lives.values() if life.process or life.ended]
+        keep(self._keepsake, (local, self._told))
 
 
 def _state(beat: Heartbeat) -> tuple[bool, bool]:

@@ -11,7 +11,6 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PrivateAttr, model_validator
-from scipy.spatial.transform import Rotation
 
 from tutee_core.arrays import Array
 from tutee_core.errors import InputError, suggest
@@ -27,6 +26,12 @@ Text = Annotated[str, Field(min_length=1)]
 MAX_ANCESTORS = 8
 _URDF_SUFFIXES = (".urdf", ".xacro", ".xml")
 _ALIGNED = "camera/camera/aligned_depth_to_color/image_raw"
+
+
+def _rotation(rpy: ArrayLike) -> Any:
+    from scipy.spatial.transform import Rotation  # Slow to import, and the light nodes go without.
+
+    return Rotation.from_euler("xyz", rpy)
 
 
 class Box(Section):
@@ -59,12 +64,12 @@ class Pose(Section):
     @property
     def matrix(self) -> Array:
         pose = np.eye(4)
-        pose[:3, :3], pose[:3, 3] = Rotation.from_euler("xyz", self.rpy).as_matrix(), self.xyz
+        pose[:3, :3], pose[:3, 3] = _rotation(self.rpy).as_matrix(), self.xyz
         return pose
 
     @property
     def xyzw(self) -> list[float]:
-        return [float(part) for part in Rotation.from_euler("xyz", self.rpy).as_quat()]
+        return [float(part) for part in _rotation(self.rpy).as_quat()]
 
 
 class Gripper(Section):
