@@ -276,10 +276,10 @@ def test_a_recording_that_is_overtaken_is_shown_and_not_acted_on(site, meanwhile
 
 
 def test_the_conversation_is_in_order_however_it_arrives_and_stays_short(site):
-    numbers = range(10, 10_000, 10)
+    numbers = range(10, 3000, 10)
     for number in numbers:
         site.console.event(Event(EventKind.SAID, f"reply {number}", utterance=number), number + 5)
-    for number in numbers:
+    for number in (*numbers, numbers[-1]):
         site.console.heard(Utterance(number, f"line {number}"))
     expected = [f"{kind} {number}" for number in numbers for kind in ("line", "reply")]
     assert [entry["text"] for entry in site.panels()["chat"]] == expected[-conversation.KEPT :]

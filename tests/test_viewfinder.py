@@ -27,12 +27,12 @@ def test_each_outline_is_on_its_object_until_a_newer_picture_shows_that_it_has_g
     assert paints(robot.perception.viewfinder()) == {("blue block", "blue")}
 
 
-def test_a_wrist_camera_shows_its_whole_scan_at_rest_and_one_picture_on_the_move(table):
+def test_a_wrist_camera_shows_every_object_once_at_rest_and_its_newest_picture_on_the_move(table):
     robot, views = table({"robot": "ur5e"}, **BLOCKS), []
     robot.user_says("what do you see?")
     robot.perception.outline()
     scan = robot.perception.viewfinder()
-    assert paints(scan) == BOTH
+    assert paints(scan) == BOTH and len(scan.regions) == 2
 
     def glimpse():
         if not (views or robot.perception.joints.arm_still()):
@@ -41,4 +41,4 @@ def test_a_wrist_camera_shows_its_whole_scan_at_rest_and_one_picture_on_the_move
 
     robot.on_step = glimpse
     robot.user_says("pick up the blue block")
-    assert (views[0].height, views[0].regions) == (scan.height / 2, ())
+    assert views[0].stamp > scan.stamp

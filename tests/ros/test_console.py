@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import time
 from contextlib import ExitStack, closing, contextmanager
 
@@ -33,8 +34,10 @@ def opened(tmp_path_factory):
         "simulator": {"fast": True, "camera_rate": 5.0},
         "console": {"console_port": 0},
     }
+    # The watchdog would end the nodes that are frozen here, and stop the arm by itself.
+    nodes = [node for node in (*SIM_GRAPH, CONSOLE) if node.name != "watchdog"]
     with (
-        closing(Graph((*SIM_GRAPH, CONSOLE), next(NAMESPACES), parameters)) as robot,
+        closing(Graph(nodes, next(NAMESPACES), parameters)) as robot,
         chromium(1280, 800) as browser,
     ):
         yield Page(browser, robot)
@@ -174,6 +177,29 @@ def test_a_lost_connection_is_said_plainly_and_then_picked_up(page):
         page.robot.link.tell("thank you")
     page.shows(".line p", "thank you")
     page.shows("#status", "Ready")
+    page.click("Health")
+    page.shows("#health", "Fine")
+
+
+@pytest.mark.slow_robot
+def test_a_lost_node_shows_and_a_restarted_console_has_the_conversation(graph):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    robot = graph(*HOME_GRAPH, CONSOLE, console={"console_port": port})
+    with chromium(1280, 800) as browser:
+        page = Page(browser, robot)
+        page.type("never touch the knife")
+        page.reply()
+        page.click("Health")
+        for name in ("parser", "console"):
+            eventually(lambda: set(page.texts("#health .level")) == {"Fine"})
+            robot.processes.children[name].kill()
+            page.shows("#status", "see Health" if name == "parser" else "Not connected")
+            robot.processes.keep_alive()
+            page.shows(".notice", f"The {name} node is back")
+        assert page.texts(".line p") == ["never touch the knife"]
+        page.click("Yes")
+        assert robot.reply().status == "done"
 
 
 @pytest.mark.slow_robot

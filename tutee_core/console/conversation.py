@@ -46,9 +46,11 @@ class Conversation:
         return replace(self._turn, busy=self._turn.busy or self._asked > self._answered)
 
     def line(self, line: Utterance) -> None:
-        self._asked = max(self._asked, line.id)
-        text = line.text + "…" * line.truncated
-        self.add(Entry(line.id, "line", text, "" if line.source == OWNER else line.source))
+        """Intake repeats the unanswered ones for a dialogue that has been restarted."""
+        self._asked, text = max(self._asked, line.id), line.text + "…" * line.truncated
+        entry = Entry(line.id, "line", text, "" if line.source == OWNER else line.source)
+        if entry not in self.entries:
+            self.add(entry)
 
     def event(self, event: Event, time: int) -> None:
         time, self._answered = max(time, event.utterance + 1), max(self._answered, event.utterance)

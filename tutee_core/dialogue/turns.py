@@ -88,7 +88,7 @@ class Turns:
 
     def overheard(self, utterance: Utterance) -> None:
         """Any line that the robot has heard. Word of it may come after the answer to it."""
-        if utterance.id in self._told:
+        if utterance.id in self._told or utterance.id in self._unanswered:
             return
         self._display.overheard(utterance.text)
         if utterance.id not in self._answered:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -14,7 +15,7 @@ from tutee_core.perception.annotating import Tracked
 from tutee_core.perception.cloud import Cloud, Pixels
 from tutee_core.perception.evidence import SAME_COLOUR
 from tutee_core.perception.images import Colour
-from tutee_core.perception.numbering import showing
+from tutee_core.perception.numbering import SHOWN, showing
 
 QUALITY = 80
 UNCHANGED = 0.6
@@ -29,15 +30,20 @@ class _Found:
 
 
 class Outlines:
-    """Of the objects in the pictures that were last taken in. Each view is below the last."""
+    """In the pictures that were last taken in: one view that shows every object, or else all.
+
+    Each view is then below the last, and an object is outlined in the one that shows most of it.
+    """
 
     def __init__(self, views: Mapping[int, Cloud], tracked: Sequence[Tracked]) -> None:
-        self._pictures = [cloud.picture for cloud in views.values()]
-        self._found = [
-            found
-            for number, cloud in enumerate(views.values())
-            for found in _find(cloud, tracked, number * cloud.height)
-        ]
+        whole = (
+            cloud
+            for cloud in views.values()
+            if all(len(showing(cloud, one.points)) >= SHOWN * len(one.points) for one in tracked)
+        )
+        clouds = list(islice(whole, 1)) or list(views.values())
+        self._pictures = [cloud.picture for cloud in clouds]
+        self._found = [found for one in tracked if clouds and (found := _find(one, clouds))]
 
     def as_taken(self) -> Viewfinder | None:
         if not self._pictures:
@@ -58,14 +64,16 @@ class Outlines:
         return _encoded(stamp, colour, list(filter(is_there, self._found)))
 
 
-def _find(cloud: Cloud, tracked: Sequence[Tracked], top: int) -> Iterator[_Found]:
-    for one in tracked:
-        if len(pixels := showing(cloud, one.points)) > 2:
-            rows, columns = np.divmod(pixels, cloud.width)
-            hull = cv2.convexHull(np.c_[columns, rows + top].astype(np.int32))
-            name = next(iter(one.thing.names), one.thing.name)
-            region = Region(one.thing.id, name, geometry.flatten(hull.astype(float)))
-            yield _Found(region, pixels, cloud.colour[pixels])
+def _find(one: Tracked, clouds: Sequence[Cloud]) -> _Found | None:
+    shown = ((showing(cloud, one.points), number) for number, cloud in enumerate(clouds))
+    pixels, number = max(shown, key=lambda view: len(view[0]))
+    if len(pixels) < 3:
+        return None
+    rows, columns = np.divmod(pixels, (cloud := clouds[number]).width)
+    hull = cv2.convexHull(np.c_[columns, rows + number * cloud.height].astype(np.int32))
+    name = next(iter(one.thing.names), one.thing.name)
+    region = Region(one.thing.id, name, geometry.flatten(hull.astype(float)))
+    return _Found(region, pixels, cloud.colour[pixels])
 
 
 def _encoded(stamp: float, colour: Colour, found: Sequence[_Found]) -> Viewfinder:

@@ -42,4 +42,7 @@ def _text(state: State, task: Activation) -> str:
     if state.op == Op.FAIL:
         return "ask for another way"
     words = spoken(words_of(state), task.scope)
-    return f"there is another of {words}" if state.op == Op.CHOOSE else words
+    if state.op != Op.CHOOSE:
+        return words
+    first, _, rest = words.partition(" ")
+    return f"there is another {rest if first in ('each', 'every') else f'of {words}'}"

@@ -4,7 +4,7 @@ import { $, clock, empty, fill, h, sentence } from "./dom.js";
 import { state, watch } from "./link.js";
 
 const JOBS = {
-  motion: "Free to move", intake: "Listening", parser: "Understanding", dialogue: "Talking", perception: "Seeing",
+  motion: "Safety checks", intake: "Listening", parser: "Understanding", dialogue: "Talking", perception: "Seeing",
   decision: "Planning", executor: "Moving", memory: "Remembering", console: "This console",
 };
 const LEVELS = { ok: "Fine", warn: "Waiting", error: "Trouble" };

@@ -34,10 +34,11 @@ export function outline(overlay, view, things, ...under) {
   const labels = placed.filter((one) => !one.tiny || options().includes(one.thing)).map(({ box, ...one }) => {
     const x = (box.left + box.width / 2 - view.left) / view.width;
     const y = (box.top + (one.within ? box.height / 2 : 0) - view.top) / view.height;
-    return label(one, { "data-within": one.within, style: { left: `${100 * x}%`, top: `${100 * y}%` } });
+    const shape = placed.findIndex(({ thing }) => thing === one.thing);
+    return label(one, { "data-shape": shape, "data-within": one.within, style: { left: `${100 * x}%`, top: `${100 * y}%` } });
   });
   const viewBox = `${view.left} ${view.top} ${view.width} ${view.height}`;
-  fill(overlay, svg("svg", { viewBox, "aria-hidden": "true" }, under, shapes), labels);
+  fill(overlay, svg("svg", { viewBox, "aria-hidden": "true" }, under, shapes), svg("svg", { class: "stems", "aria-hidden": "true" }), labels);
   spread(overlay);
 }
 
@@ -49,7 +50,10 @@ const SHIFTS = steps(2, 14).flatMap((x) => steps(14, 6).map((y) => [x, y])).sort
 /** Keeps the labels inside the view, off each other, and off small things. A question's go first. */
 export function spread(overlay) {
   const [view, taken] = [overlay.closest(".view").getBoundingClientRect(), []];
-  const small = [...overlay.querySelectorAll("polygon, .robot")].map((one) => one.getBoundingClientRect()).filter((box) => box.height < 50);
+  if (!view.width || !overlay.firstChild) return;
+  const boxes = (selector) => [...overlay.querySelectorAll(selector)].map((one) => one.getBoundingClientRect());
+  const [shapes, [origin], stems] = [boxes("polygon"), boxes(".stems"), []];
+  const small = [...shapes, ...boxes(".robot")].filter((box) => box.height < 50);
   const labels = [...overlay.querySelectorAll(".tag")].sort((a, b) => b.matches(".option") - a.matches(".option"));
   for (const one of labels) {
     one.style.margin = "0";
@@ -60,9 +64,20 @@ export function spread(overlay) {
       width: width + 2,
       height: height + 2,
     }));
-    const clearOf = (boxes) => places.find((place) => !boxes.some((box) => overlap(place, box)));
+    const clearOf = (others) => places.find((place) => !others.some((box) => overlap(place, box)));
     const place = clearOf([...taken, ...small]) ?? clearOf(taken) ?? places[0];
     one.style.margin = `${place.y - y}px 0 0 ${place.x - x}px`;
     taken.push(place);
+    if (!one.matches("[data-within]")) stems.push(stem(place, shapes[one.dataset.shape], origin));
   }
+  fill(overlay.querySelector(".stems"), stems);
+}
+
+/** From a label's edge to its shape's, so that a label that had to move is not taken for another's. */
+function stem(from, to, origin) {
+  const nearest = (box, x, y) => [Math.max(box.x, Math.min(x, box.x + box.width)), Math.max(box.y, Math.min(y, box.y + box.height))];
+  const [x, y] = [to.x + to.width / 2, to.y + to.height / 2];
+  const [x1, y1] = nearest({ x: from.x + 12, y: from.y + 3, width: from.width - 26, height: from.height - 8 }, x, y);
+  const share = Math.min(1, 1 / Math.hypot((2 * (x1 - x)) / to.width, (2 * (y1 - y)) / to.height));
+  return svg("path", { d: `M${x1 - origin.x} ${y1 - origin.y}l${(1 - share) * (x - x1)} ${(1 - share) * (y - y1)}` });
 }
