@@ -10,8 +10,8 @@ from tutee_nodes.graph import SIM_GRAPH
 
 # From the bottom up: each of tutee_core's packages and modules imports only those before it.
 LAYERS = """
-    messages errors paths files clock arrays geometry programs installing conda vocabulary settings
-    recovery tasks routines memory language records uplink llm
+    messages errors effort paths files clock arrays geometry programs installing conda vocabulary
+    settings recovery tasks routines memory language records uplink llm
     knowledge planning robots motion rules
     control perception so101 speech cell decision discourse teaching understanding
     table house mobile skills anticipation verification

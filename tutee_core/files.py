@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import codecs
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -12,7 +14,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, mod
 
 from tutee_core.errors import InputError, suggest
 
-MAX_BYTES = 1_000_000
+MAX_BYTES, DEEPEST, MOST_REPEATED = 1_000_000, 120, 100_000
+_TOO_DEEP = f"lists and mappings may be nested {DEEPEST} deep"
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 Location = Sequence[str | int]
 T = TypeVar("T", bound=BaseModel)
 
@@ -37,6 +41,30 @@ class Section(BaseModel):
         return lowered
 
 
+def _plain_words(text: str) -> str:
+    if not text.strip():
+        raise ValueError("should not be empty")
+    return " ".join(text.casefold().split())
+
+
+Words = Annotated[str, AfterValidator(_plain_words)]
+"""Words that are matched with what people say, and so may be written in any letter case."""
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", text):
+        raise ValueError(
+            f"'{text}' should be in lower case, with no accents or spaces, as in 'switch_on'"
+        )
+    if text in ("not", "t"):
+        raise ValueError(f"Tutee uses the name '{text}' itself")
+    return text
+
+
+Name = Annotated[str, AfterValidator(_name)]
+"""It can stand in a program for clingo."""
+
+
 def _readable_version(version: int) -> int:
     if version != 1:
         raise ValueError(f"this Tutee reads format version 1, not {version}")
@@ -54,22 +82,71 @@ class Versioned(Section):
 
 
 class _Loader(yaml.SafeLoader):
-    """YAML as people mean it: `on` and `no` are words, and a repeated key is a mistake."""
+    """YAML as people mean it: `on`, `no`, `045` and dates are text, and no key comes twice.
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if (name := str(key.value).lower()) in seen and name != "<<":
-                raise yaml.MarkedYAMLError(None, None, f"'{name}' appears twice", key.start_mark)
-            seen.add(name)
-        return super().construct_mapping(node, deep)
+    An alias counts as all that it stands for, so that a small file cannot unfold into a huge one.
+    """
 
-    def construct_word_or_bool(self, node: yaml.ScalarNode) -> bool | str:
-        word: str = node.value
-        return {"true": True, "false": False}.get(word.lower(), word)
+    yaml_implicit_resolvers = {}
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._depth = self._repeated = 0
+        self._extents: dict[yaml.Node, tuple[int, int]] = {}
+        """The characters and the levels of each finished node."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event = self.peek_event()
+        if getattr(event, "tag", None):
+            raise _mistake(event, "YAML reads ! as a tag; put a text that begins with it in quotes")
+        if self._depth == DEEPEST:
+            raise _mistake(event, _TOO_DEEP)
+        self._depth += 1
+        node: Any = super().compose_node(parent, index)
+        self._depth -= 1
+        if not isinstance(event, yaml.AliasEvent):
+            self._finish(node)
+            return node
+        if node not in self._extents:
+            raise _mistake(event, f"*{event.anchor} stands within what it stands for")
+        size, levels = self._extents[node]
+        self._repeated += size
+        if self._repeated > MOST_REPEATED:
+            raise _mistake(event, f"aliases may repeat {MOST_REPEATED:,} characters in all")
+        if self._depth + levels > DEEPEST:
+            raise _mistake(event, _TOO_DEEP)
+        return node
+
+    def _finish(self, node: yaml.Node) -> None:
+        if isinstance(node, yaml.ScalarNode):
+            if _NOT_TEXT.search(node.value):
+                raise _mistake(node, "it has a character that is not text")
+            node.value = unicodedata.normalize("NFC", node.value)
+            self._extents[node] = len(node.value) + 1, 1
+            return
+        parts = node.value
+        if isinstance(node, yaml.MappingNode):
+            parts, seen = [part for pair in node.value for part in pair], set()
+            for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+                if (name := key.value.lower()) in seen and name != "<<":
+                    raise _mistake(key, f"'{name}' appears twice")
+                seen.add(name)
+        sizes, levels = zip((1, 0), *map(self._extents.__getitem__, parts), strict=True)
+        self._extents[node] = sum(sizes), max(levels) + 1
 
 
-_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_word_or_bool)
+for _tag, _pattern in {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?(0|[1-9][0-9]{0,30})",
+    "float": r"[-+]?[0-9]+\.[0-9]*([eE][-+][0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)",
+    "merge": r"<<",
+}.items():
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
+
+
+def _mistake(at: Any, problem: str) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(None, None, problem, at.start_mark)
 
 
 def read_text(path: Path, label: str, max_bytes: int = MAX_BYTES) -> str:
@@ -81,6 +158,8 @@ def read_text(path: Path, label: str, max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"{label} does not exist") from None
     except OSError as error:
         raise InputError(f"{label} cannot be read: {error.strerror}") from None
+    except (RuntimeError, ValueError) as error:  # As for ~nobody.
+        raise InputError(f"{label} cannot be read: {error}") from None
     if len(raw) > max_bytes:
         raise InputError(f"{label} is larger than {max_bytes:,} bytes")
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -96,10 +175,12 @@ def problem_of(error: Mapping[str, Any]) -> str:
     problem = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
     if error["type"] == "missing":
         problem = "is missing"
-    elif error["type"] == "model_type":
+    elif error["type"] in ("model_type", "dict_type"):
         problem = "should be a mapping of keys to values"
     elif error["type"] == "tuple_type":
         problem = "should be a list"
+    elif error["type"] != "value_error" and error["input"] is None:
+        problem = "is empty (a # begins a comment, unless it is in quotes)"
     elif error["type"] != "value_error" and isinstance(error["input"], str | int | float):
         problem += f", not {error['input']!r:.40}"
     return str(problem)
@@ -121,8 +202,10 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
             problem = f"{error.problem}{self.advice(error)}"
+            if "'\\t'" in problem:
+                problem = "it has a tab, where YAML takes only spaces"
             raise InputError(f"{self._label}{line}: not valid YAML: {problem}") from None
-        except (yaml.YAMLError, RecursionError, ValueError) as error:
+        except (yaml.YAMLError, OverflowError, ValueError) as error:
             raise InputError(f"{self._label}: not valid YAML: {error}") from None
 
     def advice(self, error: yaml.MarkedYAMLError) -> str:
@@ -138,7 +221,8 @@ class Document:
             return model.model_validate(data)
         except ValidationError as error:
             first = error.errors()[0]
-            raise self.error((*at, *first["loc"]), problem_of(first)) from None
+            steps = (step for step in first["loc"] if "[" not in str(step))  # Not a type's name.
+            raise self.error((*at, *steps), problem_of(first)) from None
 
     def error(self, at: Location, problem: str) -> InputError:
         """An error about the value that the keys and indices in `at` lead to."""

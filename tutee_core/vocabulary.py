@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
-from tutee_core.files import Section, Versioned
+from tutee_core.files import Name, Section, Versioned, Words
 from tutee_core.paths import shipped_or_file
 
 
 class Entry(Section):
-    also: tuple[str, ...] | dict[str, float] = ()
+    also: tuple[Words, ...] | dict[Words, float] = ()
     """Other words for it, perhaps each with the share of that word's uses that mean this."""
     hollow: bool | None = None
     level: bool | None = None
@@ -25,20 +25,20 @@ class Entry(Section):
     size: tuple[float, float] = (0.0, math.inf)
 
 
-Entries = Annotated[dict[str, Entry], Field(min_length=1)]
+Entries = Annotated[dict[Words, Entry], Field(min_length=1)]
 
 
 class Verb(Section):
     """One of a description's own, which the grammar lacks. Its name is a wording of it too."""
 
-    also: tuple[str, ...] = ()
+    also: tuple[Words, ...] = ()
     objects: Annotated[int, Field(ge=0, le=2)] = 0
 
 
 class Vocabulary(Versioned):
     nouns: Entries
     colours: Entries
-    verbs: dict[Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")], Verb] = {}
+    verbs: dict[Name, Verb] = {}
 
 
 def load_vocabulary(path: str = "") -> Vocabulary:

@@ -18,9 +18,9 @@ from tutee_core.messages import OWNER, Code, Literal, Note, Outcome
 from tutee_core.rules import book, requests
 from tutee_core.rules.conflicts import Conflicts
 from tutee_core.rules.course import named
-from tutee_core.rules.english.reader import Reading, RuleReader
+from tutee_core.rules.english.reader import RuleReader
 from tutee_core.rules.ltl import Formula
-from tutee_core.rules.rule import ANY, Rule, parse_rule
+from tutee_core.rules.rule import ANY, Rule
 from tutee_core.teaching.history import History
 
 
@@ -87,7 +87,8 @@ class Ruler:
 
     def _offer_to_keep(self, text: str) -> None:
         try:
-            rule, liberties = self._read(text)
+            rule, liberties = self._reader.guess(text)
+            self._conflicts.require_keepable(rule)
         except InputError as error:
             raise refusal(Code.INVALID, f"that is no rule that I can keep, as {error}") from None
         if liberties:
@@ -109,16 +110,6 @@ class Ruler:
             self._voice.finish(Outcome(), reply("rule_kept", rule=rule.title))
 
         raise ConfirmationError(reply("may_keep", rule=rule.title), NO_REQUEST, keep)
-
-    def _read(self, text: str) -> Reading:
-        if requests.is_formula(text):
-            rule = parse_rule("", text)
-            reading = Reading(parse_rule(rule.text, text))
-        else:
-            reading = self._reader.guess(text)
-        self._book.atoms.require_known(reading.rule)
-        self._conflicts.require_keepable(reading.rule)
-        return reading
 
     def _lost(self, atom: Formula) -> str:
         """As in "opening the fridge"."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tutee_core import effort
 from tutee_core.language.grammar import ANY_WORD, NO_WORD, Item
 
 
@@ -123,8 +124,11 @@ class Chart:
         return ways
 
     def _extend(self, ways: Ways, so_far: tuple[float, Parts], item: Item, at: int) -> None:
-        for end, (cost, parts) in self.match(item, at).items():
-            _keep(ways, end, so_far[0] + cost, so_far[1] + parts)
+        found, (paid, before) = self.match(item, at), so_far
+        effort.spend(5 + len(found))
+        for end, (cost, parts) in found.items():
+            if end not in ways or paid + cost < ways[end][0]:  # Few are, and joining is slow.
+                _keep(ways, end, paid + cost, before + parts)
 
 
 def _keep(ways: Ways, end: int, cost: float, parts: Parts) -> None:

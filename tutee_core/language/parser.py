@@ -16,7 +16,7 @@ from tutee_core.language.grammar import Grammar, wordings
 from tutee_core.language.intents import Directive, Frame, Intent, IntentKind
 from tutee_core.language.lattice import Reader
 from tutee_core.language.lexicon import GUARDED, Lexicon
-from tutee_core.language.phrases import HERE, UnreadableError, is_person
+from tutee_core.language.phrases import HERE, UnreadableError, bounded, is_person
 from tutee_core.language.sentences import STATEMENTS, Meaning, SentenceReader
 from tutee_core.language.tokens import STOP_WORDS, is_stop, words
 from tutee_core.language.topics import topics
@@ -117,15 +117,15 @@ class Parser:
         return meaning if self._is_familiar(meaning) else self._by_topic(meaning, tokens)
 
     def _read(self, tokens: list[str]) -> Tree:
-        cost, parts = self._cheapest(tokens, repair=False)
-        if cost > CLEAN:
-            cost, parts = min(
-                (cost, parts), self._cheapest(tokens, repair=True), key=lambda way: way[0]
-            )
-        if cost > CLEAN and (parted := self._reader.split(tokens)) != tokens:
-            cost, parts = min(
-                (cost, parts), self._cheapest(parted, repair=True), key=lambda way: way[0]
-            )
+        with bounded():
+            ways = [self._cheapest(tokens, repair=False)]
+            if ways[0][0] > CLEAN:
+                ways.append(self._cheapest(tokens, repair=True))
+            if all(cost > CLEAN for cost, _ in ways) and (
+                (parted := self._reader.split(tokens)) != tokens
+            ):
+                ways.append(self._cheapest(parted, repair=True))
+        cost, parts = min(ways, key=lambda way: way[0])
         if cost < HOPELESS + len(tokens) / 2:
             return parts
         if condition := _CONDITIONS.intersection(tokens):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
+from tutee_core import effort
 from tutee_core.language import lexicon, wordnet
 from tutee_core.language.chart import Tree
 from tutee_core.language.intents import Phrase
 
+MOST_WORK = 3_000_000
 THE_TABLE = Phrase("the table", noun="table")
 THERE, HERE = Phrase("there", "there"), Phrase("here", noun="here")
 EXCEPT = "except"
@@ -19,6 +22,12 @@ _PLAIN = {"into": "in", "onto": "on", "to": "on", "from": "on", "out": "on"}
 
 class UnreadableError(Exception):
     """The words fit the grammar and make no sense. The message says why."""
+
+
+def bounded() -> AbstractContextManager[None]:
+    """Within it, reading ends in `UnreadableError` after a second or two."""
+    reason = "that is more than I can take in at once; tell me one part at a time"
+    return effort.bounded(MOST_WORK, UnreadableError(reason))
 
 
 @dataclass(frozen=True)

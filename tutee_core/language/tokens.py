@@ -6,6 +6,8 @@ import re
 import unicodedata
 from itertools import dropwhile, takewhile
 
+from tutee_core import effort
+
 _CONTRACTIONS = (
     (r"\bcan'?t\b|\bcannot\b", "can not"),
     (r"\bwon'?t\b", "will not"),
@@ -49,6 +51,7 @@ _OBJECTIONS = frozenset(
 
 def words(text: str) -> list[str]:
     """Lower-case words, with a comma for any punctuation that parts clauses."""
+    effort.spend(100 + 3 * len(text))
     text = _HUMP.sub(" ", unicodedata.normalize("NFKC", text)).casefold()
     text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     for pattern, expansion in _CONTRACTIONS:

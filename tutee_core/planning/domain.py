@@ -10,10 +10,10 @@ from pathlib import Path
 from string import Formatter
 from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import AfterValidator
 
 from tutee_core.errors import suggest
-from tutee_core.files import Document, Location, Section, Versioned
+from tutee_core.files import Document, Location, Name, Section, Versioned, Words
 from tutee_core.messages import LOOK, Literal
 from tutee_core.paths import shipped_or_file
 from tutee_core.planning.terms import EQUAL, Naming, did, fill, match, variables
@@ -22,8 +22,17 @@ ROLES = THEME, PLACE, RECIPIENT, TOOL = "?X", "?P", "?U", "?T"
 """The variables of a command, which stand for the parts of its sentence."""
 WORD = "word"
 """The sort of a parameter that is no thing, but any text for the world to read."""
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
-Variable = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Za-z0-9]*$")]
+MOST_ARGUMENTS, MOST_VARIABLES, LONGEST_BODY = 6, 8, 1000
+"""Grounding cannot be interrupted, and its time is exponential in the first two."""
+
+
+def _variable(text: str) -> str:
+    if not re.fullmatch(r"[A-Z][A-Za-z0-9]*", text):
+        raise ValueError(f"'{text}' should be a capital, and perhaps more letters from A to Z")
+    return text
+
+
+Variable = Annotated[str, AfterValidator(_variable)]
 Signatures = dict[Name, tuple[Name, ...]]
 Body = tuple[Literal, ...]
 
@@ -35,7 +44,7 @@ _COMPARISON = re.compile(rf"({_TERM})\s*(!?=)\s*({_TERM})")
 class ActionText(Section):
     parameters: dict[Variable, Name] = {}
     says: str
-    verbs: tuple[str, ...] = ()
+    verbs: tuple[Words, ...] = ()
     offers: dict[Variable, str] = {}
     causes: tuple[str, ...] = ()
     impossible: dict[str, str] = {}
@@ -60,8 +69,8 @@ class _DomainText(Versioned):
     tidies: dict[Name, Name] = {}
     helps: dict[str, str] = {}
     needs: dict[str, str] = {}
-    commands: dict[str, dict[str, str]] = {}
-    qualities: dict[str, str] = {}
+    commands: dict[Words, dict[str, str]] = {}
+    qualities: dict[Words, str] = {}
     teachable: bool = False
 
 
@@ -113,9 +122,7 @@ class Domain:
         self.fluents, self.defined = text.fluents, text.defined
         self.statics = {**{sort: (sort,) for sort in text.sorts}, **text.statics}
         self.signatures = {**self.statics, **self.fluents, **self.defined}
-        for group in ("statics", "fluents", "defined"):
-            for name, sorts in getattr(text, group).items():
-                self._require_sorts(sorts, (group, name))
+        self._require_declared_once(text)
         self.constraints = tuple(
             self._law(law, ("constraints", i), {**self.fluents, **self.defined})
             for i, law in enumerate(text.constraints)
@@ -147,7 +154,7 @@ class Domain:
             for group in ("tells", "helps")
         )
         self.needs = tuple(
-            Law(self._literal(goal, ("needs", goal)), self._body(means, ("needs", goal)))
+            Law(self._relation(goal, ("needs", goal)), self._body(means, ("needs", goal)))
             for goal, means in text.needs.items()
         )
         self.commands = {
@@ -155,7 +162,7 @@ class Domain:
             for verb, goals in text.commands.items()
         }
         self.qualities = {
-            word.strip(): self._literal(literal, ("qualities", listed))
+            word.strip(): self._relation(literal, ("qualities", listed))
             for listed, literal in text.qualities.items()
             for word in listed.split(",")
         }
@@ -193,8 +200,22 @@ class Domain:
         action = self.actions.get(step.name) or self.events[step.name]
         return fill(action.says, dict(zip(action.head.args, step.args, strict=True)), name)
 
+    def _require_declared_once(self, text: _DomainText) -> None:
+        for groups in (("sorts", "statics", "fluents", "defined"), ("actions", "events")):
+            under: dict[str, str] = {}
+            for group in groups:
+                for name in getattr(text, group):
+                    if under.setdefault(name, group) != group:
+                        raise self._document.error((group, name), f"is among the {under[name]} too")
+        for group in ("statics", "fluents", "defined"):
+            for name, sorts in getattr(text, group).items():
+                self._require_sorts(sorts, (group, name))
+
     def _mark(self, name: str) -> None:
         action = self.actions[name]
+        if did(name) in self.signatures and self.fluents.get(did(name)) != action.sorts:
+            problem = f"'{did(name)}' has to be a fluent with this action's parameters"
+            raise self._document.error(("actions", name), problem)
         self.fluents = {**self.fluents, did(name): action.sorts}
         self.signatures |= self.fluents
         mark = Law(Literal(did(name), action.head.args), ())
@@ -226,6 +247,11 @@ class Domain:
             self._require_bound(where, head, *body)
             impossible.append(Obstacle(body, self._template(reason, where, head, *body)))
         avoid = [self._body(body, (*at, "avoid", i)) for i, body in enumerate(text.avoid)]
+        for index, body in enumerate(avoid):
+            self._require_bound((*at, "avoid", index), head, *body)
+        for one in set(text.offers).difference(text.parameters):
+            problem = f"unknown parameter '{one}'; {suggest(one, text.parameters)}"
+            raise self._document.error((*at, "offers"), problem)
         says = self._template(text.says, (*at, "says"), head)
         offers = tuple(
             (f"?{one}", self._template(offer, (*at, "offers", one), Literal(name, (f"?{one}",))))
@@ -241,6 +267,8 @@ class Domain:
         )
 
     def _require_sorts(self, sorts: tuple[str, ...], at: Location) -> None:
+        if len(sorts) > MOST_ARGUMENTS:
+            raise self._document.error(at, f"there may be {MOST_ARGUMENTS} arguments")
         for sort in sorts:
             if sort not in self.sorts:
                 raise self._document.error(
@@ -250,13 +278,19 @@ class Domain:
     def _require_bound(self, at: Location, *scope: Literal) -> None:
         """A comparison cannot introduce a variable, as it has no sort to draw values from."""
         typed = variables(*(literal for literal in scope if literal.name != EQUAL))
+        if len(typed) > MOST_VARIABLES:
+            raise self._document.error(at, f"a law may have {MOST_VARIABLES} variables")
         for variable in set(variables(*scope)).difference(typed):
             raise self._document.error(at, f"nothing says what '{variable[1:]}' is")
 
     def _template(self, text: str, at: Location, *scope: Literal) -> str:
         known = [variable[1:] for variable in variables(*scope)]
         try:
-            gaps = [gap for _, gap, _, _ in Formatter().parse(text) if gap is not None]
+            gaps = [
+                gap + f"!{conversion}" * bool(conversion) + f":{form}" * bool(form)
+                for _, gap, form, conversion in Formatter().parse(text)
+                if gap is not None
+            ]
         except ValueError as error:
             raise self._document.error(at, str(error)) from None
         for gap in gaps:
@@ -276,15 +310,21 @@ class Domain:
         return Law(head, body)
 
     def _body(self, text: str, at: Location) -> Body:
+        if len(text) > LONGEST_BODY:
+            raise self._document.error(at, f"a condition may have {LONGEST_BODY:,} characters")
         return tuple(self._literal(part.strip(), at) for part in _conjuncts(text))
+
+    def _relation(self, text: str, at: Location) -> Literal:
+        if (literal := self._literal(text, at)).name == EQUAL:
+            raise self._document.error(at, f"'{text}' should be no comparison")
+        return literal
 
     def _literal(self, text: str, at: Location) -> Literal:
         if comparison := _COMPARISON.fullmatch(text):
             return Literal(EQUAL, _terms(comparison[1], comparison[3]), comparison[2] != EQUAL)
         if not (atom := _ATOM.fullmatch(text)):
-            raise self._document.error(
-                at, f"cannot read '{text}'; write it like 'not on(X, table)'"
-            )
+            advice = "write it like 'not on(X, table)': names in lower case, with no accents"
+            raise self._document.error(at, f"cannot read '{text}'; {advice}")
         name, args = atom[2], _terms(*re.findall(_TERM, atom[3] or ""))
         if name not in self.signatures:
             raise self._document.error(

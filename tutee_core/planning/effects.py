@@ -45,7 +45,7 @@ class Effects:
         program.load(facts, *done, f"last({end}).", rules, check)
         times = range(1, end + 1)
         program.ground(*((part, t) for t in times for part in ("step", "state")), ("check", None))
-        answer, before = program.solve()[0], frozenset(f for f in facts if f[0] in fluents)
+        answer, before = program.consequences(), frozenset(f for f in facts if f[0] in fluents)
         after = answer.fluents
         return Effect(before - after, after - before, answer.breaches, bool(answer.steps))
 

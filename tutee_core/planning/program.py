@@ -9,6 +9,8 @@ from typing import NamedTuple
 import clingo
 
 from tutee_core.clock import Interrupt, never
+from tutee_core.errors import refusal
+from tutee_core.messages import Code
 from tutee_core.planning.encoding import Atom, Encoding
 
 QUICK = "1000"
@@ -92,6 +94,14 @@ class Program:
         least = min((cost for cost, _ in found), default=[])
         texts = dict.fromkeys(text for cost, text in found if cost == least)
         return [self._read(text, tuple(least)) for text in texts]
+
+    def consequences(self, watch: Interrupt = never) -> Answer:
+        """For a program that asks for nothing, and so has an answer unless its laws are absurd."""
+        if not (answers := self.solve(watch=watch)):
+            raise refusal(
+                Code.INVALID, "my action description contradicts itself"
+            )
+        return answers[0]
 
     def names(self, numbers: str) -> tuple[str, ...]:
         return tuple(map(self._names.__getitem__, numbers.split(","))) if numbers else ()

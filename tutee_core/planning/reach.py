@@ -43,7 +43,7 @@ def reach(
         for index, part in enumerate(goal)
     )
     program.load(facts, *given, *lost, *_rules(rules))
-    answer = program.solve(watch=watch)[0]
+    answer = program.consequences(watch)
     indices = sorted(int(fact[1]) for fact in answer.fluents)
     return Reach([goal[index] for index in indices], set(answer.steps))
 

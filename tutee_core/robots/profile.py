@@ -14,9 +14,9 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PrivateAttr, model_
 
 from tutee_core.arrays import Array
 from tutee_core.errors import InputError, suggest
-from tutee_core.files import Document, Section, Versioned
+from tutee_core.files import Document, Name, Section, Versioned
 from tutee_core.paths import config_dir
-from tutee_core.planning.domain import Domain, Name, tabletop
+from tutee_core.planning.domain import Domain, tabletop
 from tutee_core.robots.base import Base
 from tutee_core.robots.primitives import Primitive
 from tutee_core.robots.usb import Usb, with_full_paths

@@ -176,7 +176,7 @@ def _reading(note: Note) -> Iterator[None]:
     """A rule that cannot be read stops the robot, as it might forbid anything."""
     try:
         yield
-    except (InputError, ValueError, TypeError, KeyError) as error:
+    except (InputError, ValueError, TypeError, KeyError, RecursionError) as error:
         reason = f'I cannot read my note on the {note.kind} "{note.subject:.80}": {error}'
         raise refusal(Code.STORAGE, reason) from None
 

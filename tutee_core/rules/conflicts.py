@@ -30,9 +30,10 @@ class Conflicts:
 
     def require_keepable(self, rule: Rule) -> None:
         """Raises `InputError` for a rule that is too large, or that nothing could keep or break."""
-        states = list(monitor.reachable(monitor.start(rule.formula)))
-        if not self._allows([rule], ltl.TRUE):
-            raise InputError("nothing that I could do would keep it")
+        states = monitor.states(rule.formula)
+        with monitor.bounded():
+            if not self._allows([rule], ltl.TRUE):
+                raise InputError("nothing that I could do would keep it")
         if all(map(monitor.is_at_ease, states)):
             raise InputError("nothing that I could do would break it")
 
@@ -42,9 +43,10 @@ class Conflicts:
         own = tuple(one for one in related if not one.is_default)
         groups = [(one,) for one in related] + [own] * (1 < len(own) <= MOST_TOGETHER)
         found = []
-        for group in groups:
-            with suppress(InputError):  # Too many to follow at once.
-                found += [Conflict(group, lost) for lost in self._losses(rule, group)]
+        with suppress(InputError), monitor.bounded():
+            for group in groups:
+                with suppress(InputError):  # Too many to follow at once.
+                    found += [Conflict(group, lost) for lost in self._losses(rule, group)]
         return min(found, key=lambda one: one.lost is not None, default=None)
 
     def _losses(self, rule: Rule, group: Sequence[Rule]) -> Iterator[Formula | None]:

@@ -13,27 +13,19 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from tutee_core.errors import InputError
-from tutee_core.files import Document, Section, Versioned
+from tutee_core.files import Document, Section, Versioned, Words
 from tutee_core.language import wordnet
 from tutee_core.paths import config_dir
+from tutee_core.rules import monitor
 from tutee_core.rules.rule import Rule, parse_rule
 
 HOUSEHOLD, NONE = "household", "none"
-
-
-def _words(text: str) -> str:
-    if not text.strip():
-        raise ValueError("should not be empty")
-    return " ".join(text.casefold().split())
 
 
 def _kind(word: str) -> str:
     if not wordnet.senses(word, wordnet.NOUN):
         raise ValueError(f"WordNet has no noun '{word}'; list it under 'nouns'")
     return word
-
-
-Words = Annotated[str, AfterValidator(_words)]
 
 
 class _Property(Section):
@@ -76,6 +68,8 @@ def load_hazards(name_or_path: str = "") -> Hazards:
     for index, one in enumerate(text.rules or ()):
         try:
             rule = parse_rule(" ".join(one.title.split()), one.formula)
+            if not shipped:
+                monitor.states(rule.formula)
         except InputError as error:
             raise document.error(("rules", index, "formula"), str(error)) from None
         rules.append(replace(rule, is_default=True))

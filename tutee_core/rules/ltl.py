@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tutee_core.errors import InputError
 
 MOST_TOKENS, DEEPEST = 1500, 80
+_TOO_LONG = f"a formula may have {MOST_TOKENS:,} symbols"
 ATOM, NEXT, STRONG_NEXT = "atom", "X", "X[!]"
 _UNARY = ("!", NEXT, STRONG_NEXT, "F", "G")
 _LEVELS = (("->", "<->"), ("xor",), ("|",), ("&",), ("U", "W", "R", "M"))
@@ -76,11 +77,11 @@ def _plain(one: Formula) -> str:
     return f"{one.name}({', '.join(one.args)})" if one.args else one.name
 
 
-def parse(text: str) -> Formula:
-    """Raises `InputError`."""
+def parse(text: str, limited: bool = True) -> Formula:
+    """Raises `InputError`. What a monitor makes of a formula may be larger than the limits."""
     items = [_item(found) for found in _TOKEN.finditer(text)]
-    if len(items) > MOST_TOKENS:
-        raise InputError(f"a formula may have {MOST_TOKENS} symbols")
+    if limited and len(items) > MOST_TOKENS:
+        raise InputError(_TOO_LONG)
     items.reverse()
 
     def take(*signs: str) -> str:
@@ -92,7 +93,7 @@ def parse(text: str) -> Formula:
         )
 
     def operand(depth: int) -> Formula:
-        if depth > DEEPEST:
+        if limited and depth > DEEPEST:
             raise InputError(f"a formula may be nested {DEEPEST} deep")
         if op := take(*_UNARY):
             return of(op, operand(depth + 1))
@@ -119,7 +120,13 @@ def parse(text: str) -> Formula:
     formula = binary(0, 0)
     if items:
         raise unexpected()
+    if limited and _size(formula) > MOST_TOKENS:
+        raise InputError(f"{_TOO_LONG}, and each side of a <-> or an xor counts twice")
     return formula
+
+
+def _size(formula: Formula) -> int:
+    return 1 + sum(map(_size, formula.parts)) * (2 if formula.op in ("<->", "xor") else 1)
 
 
 def _item(found: re.Match[str]) -> Formula | str:

@@ -6,13 +6,15 @@ As in Spot's LTL over finite traces, `X` holds at the last step and `X[!]` does 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
+from tutee_core import effort
 from tutee_core.errors import InputError
 from tutee_core.rules import ltl
 from tutee_core.rules.ltl import ATOM, FALSE, NEXT, STRONG_NEXT, TRUE, Formula, of
 
-MOST_STATES, MOST_BRANCHES = 300, 2000
+MOST_STATES, MOST_BRANCHES, MOST_WORK = 300, 2000, 500_000
 Truth = Callable[[Formula], bool]
 State = frozenset[frozenset[Formula]]
 """Alternatives, each of them formulas that all begin with `X` or `X[!]`."""
@@ -21,6 +23,18 @@ MET: State = frozenset({frozenset()})
 BROKEN: State = frozenset()
 _DUALS = {"&": "|", "F": "G", "U": "R", "W": "M", NEXT: STRONG_NEXT, "true": "false"}
 _DUALS |= {dual: op for op, dual in _DUALS.items()}
+
+
+def bounded() -> AbstractContextManager[None]:
+    """Within it, work on monitors ends in `InputError` after a second or two."""
+    reason = f"following that would take more than {MOST_WORK:,} operations"
+    return effort.bounded(MOST_WORK, InputError(reason))
+
+
+def states(formula: Formula) -> list[State]:
+    """Raises `InputError` for a formula that is too much to follow."""
+    with bounded():
+        return list(reachable(start(formula)))
 
 
 @lru_cache(1000)
@@ -95,7 +109,7 @@ def from_text(text: str) -> State:
             else frozenset({frozenset({formula})})
         )
 
-    return ways(ltl.parse(text))
+    return ways(ltl.parse(text, limited=False))
 
 
 def _normal(formula: Formula, negated: bool) -> Formula:
@@ -114,6 +128,7 @@ def _normal(formula: Formula, negated: bool) -> Formula:
 
 
 def _now(formula: Formula, truth: Truth) -> State:
+    effort.spend(1)
     op, parts = formula.op, formula.parts
     if op in (ATOM, "!"):
         return MET if truth(parts[0] if parts else formula) == (op == ATOM) else BROKEN
@@ -147,6 +162,7 @@ def _any(states: Iterator[State]) -> State:
 def _all(states: Iterator[State]) -> State:
     found = MET
     for state in states:
+        effort.spend(len(found) * len(state) // 2)
         if not (found := _simplest({one | other for one in found for other in state})):
             break
     return found
@@ -155,6 +171,7 @@ def _all(states: Iterator[State]) -> State:
 def _simplest(ways: set[frozenset[Formula]]) -> State:
     if len(ways) > MOST_STATES:
         raise InputError(f"following that would take more than {MOST_STATES} states")
+    effort.spend(len(ways) ** 2 // 16)
     return frozenset(way for way in ways if not any(other < way for other in ways))
 
 

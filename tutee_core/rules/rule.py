@@ -11,7 +11,7 @@ from tutee_core.rules import ltl
 from tutee_core.rules.ltl import Formula
 
 ANY = "_"
-MOST_VARIABLES = 3
+MOST_VARIABLES, MOST_ATOMS = 3, 60
 _FOR_ALL = re.compile(r"\s*forall\s+([^.]*)\.(.*)", re.DOTALL)
 
 
@@ -51,4 +51,7 @@ def parse_rule(title: str, text: str) -> Rule:
             variables.append((name, kind or ANY))
     if len(dict(variables)) != len(variables) or len(variables) > MOST_VARIABLES:
         raise InputError(f"a rule may have {MOST_VARIABLES} variables, each with a name of its own")
-    return Rule(title, ltl.parse(found[2] if found else text), tuple(variables))
+    formula = ltl.parse(found[2] if found else text)
+    if len(set(formula.atoms())) > MOST_ATOMS:
+        raise InputError(f"a rule may have {MOST_ATOMS} different atoms")
+    return Rule(title, formula, tuple(variables))

@@ -5,13 +5,16 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from tutee_core import effort
 from tutee_core.discourse import ellipsis
 from tutee_core.discourse.references import is_table
 from tutee_core.discourse.setting import Refers
 from tutee_core.language import chunks, lexicon
 from tutee_core.language.intents import Frame, Phrase
+from tutee_core.language.phrases import UnreadableError, bounded
 from tutee_core.messages import TABLE, Belief, Thing
 
 Read = Callable[[str], Sequence[Phrase]]
@@ -46,19 +49,25 @@ Condition = tuple[tuple[Count, ...], ...]
 
 
 def read(words: str, parse: Read) -> Condition:
-    """Empty if the words are no condition."""
+    """Empty if the words are no condition, or one with too many ways to read it."""
+    with suppress(UnreadableError), bounded():
+        return _read(words, parse)
+    return ()
+
+
+def _read(words: str, parse: Read) -> Condition:
     line = " ".join(
         word for word in chunks.tokens(words) if word not in ("still", "already", "yet")
     )
     line = plain(line)
     if line.startswith("not , "):
-        return _negated(read(line.removeprefix("not , "), parse))
+        return _negated(_read(line.removeprefix("not , "), parse))
     for cut in re.finditer(r" (, )?or ", line):
-        if (one := read(line[: cut.start()], parse)) and (two := read(line[cut.end() :], parse)):
+        if (one := _read(line[: cut.start()], parse)) and (two := _read(line[cut.end() :], parse)):
             return one + two
     for cut in re.finditer(r" (, )?(and|but) ", line):
-        if (one := read(line[: cut.start()], parse)) and (two := read(line[cut.end() :], parse)):
-            return tuple(a + b for a in one for b in two)
+        if (one := _read(line[: cut.start()], parse)) and (two := _read(line[cut.end() :], parse)):
+            return _both(one, two)
     count = next(filter(None, _readings(line, parse)), None)
     return ((count,),) if count else ()
 
@@ -114,8 +123,13 @@ def reworded(condition: Condition, change: Callable[[Phrase], Phrase]) -> Condit
 def _negated(condition: Condition) -> Condition:
     found: Condition = ((),) if condition else ()
     for counts in condition:
-        found = tuple((*old, replace(c, negated=not c.negated)) for old in found for c in counts)
+        found = _both(found, tuple((replace(c, negated=not c.negated),) for c in counts))
     return found
+
+
+def _both(one: Condition, other: Condition) -> Condition:
+    effort.spend(100 * len(one) * len(other))
+    return tuple(a + b for a in one for b in other)
 
 
 def _readings(line: str, parse: Read) -> Iterator[Count | None]:

@@ -7,6 +7,7 @@ from functools import cache
 
 from tutee_core.language import chunks
 from tutee_core.language.parser import Parser
+from tutee_core.language.phrases import UnreadableError, bounded
 from tutee_core.paths import config_dir
 from tutee_core.routines import Routine
 from tutee_core.tasks import Kind
@@ -29,19 +30,28 @@ class Legibility:
     def faults(self, routine: Routine) -> Iterator[str]:
         said = [(Kind.IF, method.when) for method in routine.methods if method.when]
         for kind, words in (*said, *((step.kind, step.words) for step in routine.steps())):
-            readings = map(self._reading, self._names)
-            if kind == Kind.GOAL:
-                if not _is_plain(words) and all(
-                    reading.sort(words) == Sort.UNREADABLE for reading in readings
-                ):
-                    yield f'"{words}" cannot be read as one command, nor as a task'
-            elif kind == Kind.FOR_EACH:
-                if not any(reading.phrases(words) for reading in readings):
-                    yield f'"{words}" does not name things, as "every block" does'
-            elif kind == Kind.ACTION or (kind == Kind.WAIT and conditions.duration(words)):
-                continue
-            elif not any(conditions.read(words, reading.phrases) for reading in readings):
-                yield f'"{words}" cannot be read as a condition, such as "there is a bottle"'
+            try:
+                with bounded():
+                    fault = self._fault(kind, words)
+            except UnreadableError:
+                fault = "is too long to read as one step"
+            if fault:
+                yield f'"{words}" {fault}'
+
+    def _fault(self, kind: Kind, words: str) -> str:
+        readings = map(self._reading, self._names)
+        if kind == Kind.GOAL:
+            if _is_plain(words) or any(one.sort(words) != Sort.UNREADABLE for one in readings):
+                return ""
+            return "cannot be read as one command, nor as a task"
+        if kind == Kind.FOR_EACH:
+            named = any(reading.phrases(words) for reading in readings)
+            return "" if named else 'does not name things, as "every block" does'
+        if kind == Kind.ACTION or (kind == Kind.WAIT and conditions.duration(words)):
+            return ""
+        if any(conditions.read(words, reading.phrases) for reading in readings):
+            return ""
+        return 'cannot be read as a condition, such as "there is a bottle"'
 
     def _reading_for(self, name: str) -> Reading:
         vocabulary = load_vocabulary(name)

@@ -10,7 +10,7 @@ from tutee_core.language import chunks, lexicon, wordnet
 from tutee_core.language.chunks import Tokens, joined, opened
 from tutee_core.language.directives import counted
 from tutee_core.language.intents import Frame
-from tutee_core.language.phrases import UnreadableError
+from tutee_core.language.phrases import UnreadableError, bounded
 from tutee_core.language.sentences import MAX_FRAMES, STATEMENTS
 from tutee_core.language.verbal import gist, sentence_for
 from tutee_core.routines import Step, do, walk
@@ -55,7 +55,8 @@ class Segmenter:
     def steps(self, line: str, before: Sequence[Step] = ()) -> list[Step]:
         """`before` is what "repeat that" would be about."""
         said = rewording.plainer(chunks.tokens(line))
-        steps, rest = self._sequence(said, before, nested=False)
+        with bounded():
+            steps, rest = self._sequence(said, before, nested=False)
         if opened(rest):
             raise UnreadableError(f'I could not follow "{joined(opened(rest))[:60]}"')
         if len(steps) > MAX_FRAMES:

@@ -11,6 +11,7 @@ from tutee_core.teaching import telling
 from tutee_core.teaching.index import Index, key
 
 MOST_GAPS, MOST_STEPS, DEEPEST, LONGEST_NAME = 4, 500, 12, 16
+LONGEST_TEXT = 2000
 Callee = Callable[[str], Routine | None]
 
 
@@ -36,6 +37,9 @@ def problem(
 
 
 def _faults(routine: Routine) -> Iterator[str]:
+    texts = [*(one.when for one in routine.methods), *(step.words for step in routine.steps())]
+    if max(map(len, (routine.heading, *routine.also, *texts))) > LONGEST_TEXT:
+        yield f"a name, a step or a condition may have {LONGEST_TEXT:,} characters"
     for heading in (routine.heading, *routine.also):
         said, named = chunks.tokens(heading), GAP.findall(heading)
         if not said or chunks.is_gap(said[0]) or not chunks.command(said):

@@ -136,7 +136,6 @@ class TaskFile(Document):
         self.routines: list[Routine] = []
         self.places: list[dict[str, Location]] = []
         """For each routine, by their words."""
-        self._steps_left = self.max_bytes // 20  # Aliases could multiply steps without end.
         headings = set[str]()
         for index, entry in enumerate(self.parse(_Top).tasks):
             self.places.append({})
@@ -167,23 +166,21 @@ class TaskFile(Document):
             self.places[-1].setdefault(one.when, (*at, "methods", index, "when"))
             steps = self._steps(one.steps, (*at, "methods", index, "steps"))
             methods.append(Method(steps, one.when))
-        return Routine(task.task, tuple(methods), task.also, task.makes)
+        makes = tuple(word.casefold() for word in task.makes)
+        return Routine(task.task, tuple(methods), task.also, makes)
 
-    def _steps(self, items: Sequence[Any], at: Location, depth: int = 1) -> tuple[Step, ...]:
-        self._steps_left -= len(items)
-        if self._steps_left < 0 or (items and depth > shapes.MAX_DEPTH):
-            raise self.error(at[:2], shapes.TOO_LARGE)
-        return tuple(self._step(item, (*at, index), depth) for index, item in enumerate(items))
+    def _steps(self, items: Sequence[Any], at: Location) -> tuple[Step, ...]:
+        return tuple(self._step(item, (*at, index)) for index, item in enumerate(items))
 
-    def _step(self, item: Any, at: Location, depth: int) -> Step:
+    def _step(self, item: Any, at: Location) -> Step:
         if isinstance(item, dict):
-            step = self._compound(item, at, depth)
+            step = self._compound(item, at)
         else:
             step = Step(Kind.GOAL, self._words(item, at))
         self.places[-1].setdefault(step.words, at)
         return step
 
-    def _compound(self, item: dict[Any, Any], at: Location, depth: int) -> Step:
+    def _compound(self, item: dict[Any, Any], at: Location) -> Step:
         given = {str(key).strip().lower(): value for key, value in item.items()}
         if not (kind := next((_KINDS[key] for key in given if key in _KINDS), None)):
             raise self.error(at, _not_a_step(given))
@@ -196,7 +193,7 @@ class TaskFile(Document):
             if key not in given and key != _OPTIONAL:
                 raise self.error(at, f"'{next(iter(keys))}' needs '{key}'")
             if field in _LISTS:
-                parts[field] = self._steps(_listed(given.get(key)), (*at, key), depth + 1)
+                parts[field] = self._steps(_listed(given.get(key)), (*at, key))
             else:
                 parts[field] = self._words(given[key], (*at, key))
         if "name" in parts:

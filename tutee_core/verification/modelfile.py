@@ -11,8 +11,7 @@ import yaml
 from pydantic import BeforeValidator
 
 from tutee_core.errors import InputError, suggest
-from tutee_core.files import Document, Location, Section, Versioned
-from tutee_core.planning.domain import Name
+from tutee_core.files import Document, Location, Name, Section, Versioned
 from tutee_core.rules import ltl
 from tutee_core.rules.ltl import FALSE, TRUE, Formula
 from tutee_core.verification import logic

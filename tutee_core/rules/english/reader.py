@@ -8,8 +8,10 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NamedTuple
 
+from tutee_core import effort
 from tutee_core.errors import InputError
 from tutee_core.language.chart import Tree
+from tutee_core.language.phrases import MOST_WORK
 from tutee_core.planning.domain import Domain
 from tutee_core.rules.atoms import Atoms
 from tutee_core.rules.english.deeds import Deeds
@@ -22,6 +24,7 @@ from tutee_core.rules.english.states import States
 from tutee_core.rules.english.things import Scope
 from tutee_core.rules.english.words import Words, beyond_rules
 from tutee_core.rules.hazards import Hazards
+from tutee_core.rules.requests import is_formula
 from tutee_core.rules.rule import Rule, parse_rule
 from tutee_core.vocabulary import Vocabulary
 
@@ -49,14 +52,21 @@ class RuleReader:
             raise InputError(beyond_rules(text) or str(error)) from None
 
     def guess(self, text: str) -> Reading:
-        """As `read`, but it may change a few words rather than refuse. The user must hear which."""
-        try:
-            return Reading(self.read(text))
-        except InputError:
-            if not beyond_rules(text) and (found := self._words.guess(text)):
-                with suppress(InputError):
-                    return Reading(self._read(found[0]), told(found[1]))
-            raise
+        """As `read`, but it may change a few words rather than refuse. The user must hear which.
+
+        It takes a formula too, which is its own title.
+        """
+        if is_formula(text):
+            self._atoms.require_known(rule := parse_rule("", text))
+            return Reading(parse_rule(rule.text, rule.text))
+        with effort.bounded(MOST_WORK, InputError("it is more than I can take in at once")):
+            try:
+                return Reading(self.read(text))
+            except InputError:
+                if not beyond_rules(text) and (found := self._words.guess(text)):
+                    with suppress(InputError):
+                        return Reading(self._read(found[0]), told(found[1]))
+                raise
 
     def _read(self, line: Tree) -> Rule:
         scope = Scope(self._words)
