@@ -8,7 +8,7 @@ VENV_PYTHON := $(WITH_ROS) exec .venv/bin/python -P
 IN_PARALLEL := -n logical --maxprocesses 4 --dist loadfile
 
 MAKEFLAGS += --no-print-directory
-.PHONY: setup deps run test test-vision test-robots lint acceptance bench bench-data
+.PHONY: setup deps run test test-vision test-robots fuzz lint acceptance bench bench-data
 
 setup:
 	@$(BOOTSTRAP)
@@ -38,6 +38,13 @@ test-vision: setup
 test-robots: setup
 	.venv/bin/tutee prepare --world gazebo
 	@$(VENV_PYTHON) -m pytest -m slow_robot $(ARGS)
+
+# Ten minutes of the processor for each parser. The corpus and any faults stay in build/fuzz.
+PARSERS ?= utterances rules domains tasks
+fuzz: setup
+	@for name in $(PARSERS); do \
+	  ($(WITH_ROS) exec .venv/bin/python -m tests.fuzz $$name $(ARGS)) || exit; \
+	done
 
 # mypy takes a package's name from its folder, so it reads nodes/ through a link.
 lint: setup

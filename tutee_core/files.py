@@ -17,6 +17,10 @@ from tutee_core.errors import InputError, suggest
 MAX_BYTES, DEEPEST, MOST_REPEATED = 1_000_000, 120, 100_000
 _TOO_DEEP = f"lists and mappings may be nested {DEEPEST} deep"
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
+_PLAINER = {
+    "found character '\\t' that cannot start any token": "it has a tab; use spaces",
+    "found character '`' that cannot start any token": "leave out the lines of ``` around it",
+}
 Location = Sequence[str | int]
 T = TypeVar("T", bound=BaseModel)
 
@@ -194,16 +198,15 @@ class Document:
     def __init__(self, path: Path, what: str) -> None:
         self._label = f"{what} file {path}"
         try:
-            loader = _Loader(read_text(path, self._label, self.max_bytes))
+            text = read_text(path, self._label, self.max_bytes)
+            loader = _Loader(text.replace("\N{NO-BREAK SPACE}", " "))  # As web pages have them.
             self._root = loader.get_single_node()
             if self._root is None:
                 raise InputError(f"{self._label} is empty")
             self.data: Any = loader.construct_document(self._root)
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-            problem = f"{error.problem}{self.advice(error)}"
-            if "'\\t'" in problem:
-                problem = "it has a tab, where YAML takes only spaces"
+            problem = _PLAINER.get(str(error.problem)) or f"{error.problem}{self.advice(error)}"
             raise InputError(f"{self._label}{line}: not valid YAML: {problem}") from None
         except (yaml.YAMLError, OverflowError, ValueError) as error:
             raise InputError(f"{self._label}: not valid YAML: {error}") from None

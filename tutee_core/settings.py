@@ -219,13 +219,14 @@ def read_parameter_file(path: Path, shared: bool = False) -> dict[str, dict[str,
             owners = {
                 key: [n for n, s in BY_NODE.items() if key in s.model_fields] for key in given
             }
-        elif shared:
+        elif shared and node.lower() not in BY_NODE:
             return
         else:
             raise document.error(at[:-1], f"unknown node '{node}'; {suggest(node, BY_NODE)}")
+        known = {field for settings in BY_NODE.values() for field in settings.model_fields}
         for key, names in owners.items():
-            if not names and not shared:
-                known = {field for settings in BY_NODE.values() for field in settings.model_fields}
+            is_miscased = key not in known and str(key).lower() in known  # ROS would ignore it.
+            if is_miscased or not (names or shared):
                 raise document.error((*at, key), f"unknown parameter; {suggest(str(key), known)}")
             for name in names:
                 checked = document.validate(BY_NODE[name], {key: given[key]}, at)

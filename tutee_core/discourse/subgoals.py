@@ -17,11 +17,14 @@ from tutee_core.discourse.questions import SetbackError
 from tutee_core.discourse.replies import Reply, reply
 from tutee_core.language import prose, verbal
 from tutee_core.language.intents import Frame
+from tutee_core.errors import refusal
 from tutee_core.messages import Belief, Code, Literal, Outcome, Status, Thing, fact
 from tutee_core.planning.domain import Domain, Obstacle
 from tutee_core.planning.planner import ObstacleError, Planner
 from tutee_core.planning.terms import did, variables
 from tutee_core.tasks import Condition
+
+MOST_ACTIONS = 500
 
 
 class Check(StrEnum):
@@ -64,6 +67,9 @@ class Subgoals:
             except ObstacleError as error:
                 raise SetbackError(error.outcome, *self._advice(error, belief)) from None
             steps += plan
+            if len(steps) > MOST_ACTIONS:
+                reason = f"that takes more than the {MOST_ACTIONS} actions that I plan at a time"
+                raise refusal(Code.INVALID, reason)
             facts = self.after(plan, facts) if goal is not goals[-1] else facts
         require_spared(steps, [thing.id for thing in spared], belief)
         return steps

@@ -20,6 +20,8 @@ from tutee_core.planning.scene import Scene
 from tutee_core.planning.strategy import Strategy, excuse
 from tutee_core.planning.terms import Naming, fill, variables
 
+MOST_CHANGES = 50
+"""In one goal. Many more would only use up the time limit."""
 Facts = Collection[Literal]
 
 
@@ -76,6 +78,9 @@ class Planner:
             self.require_known(literal, self.domain.signatures)
         words = (w for one in goal for w in _words(self.domain.signatures[one.name], one))
         problem = Problem(self.levels, self.scene((*facts, *words)), goal, self.watch(interrupt))
+        if sum(problem.scene.holds(atom_of(one)) == one.negated for one in goal) > MOST_CHANGES:
+            reason = f"I plan {MOST_CHANGES} changes at a time, so ask for some of them first"
+            raise refusal(Code.INVALID, reason)
         if (steps := Strategy(self._effects).plan(problem)) is not None:
             return [literal_of(step) for step in steps]
         if breach := excuse(problem):

@@ -88,9 +88,11 @@ def parse(text: str, limited: bool = True) -> Formula:
         return str(items.pop()) if items and items[-1] in signs else ""
 
     def unexpected() -> InputError:
-        return InputError(
-            f"the formula has '{items[-1]}' out of place" if items else "the formula ends too soon"
-        )
+        if not items:
+            return InputError("the formula ends too soon")
+        is_letter = isinstance(items[-1], str) and items[-1].isalpha()
+        hint = "; write names in lower case, with no accents" * is_letter
+        return InputError(f"the formula has '{items[-1]}' out of place{hint}")
 
     def operand(depth: int) -> Formula:
         if limited and depth > DEEPEST:

@@ -66,7 +66,7 @@ def _misfits(steps: Sequence[Step], known: Collection[str], depth: int) -> Itera
         if step.kind in (Kind.IF, Kind.UNTIL, Kind.FOR_EACH) and not step.steps:
             yield f'nothing is to be done for "{step.words}"'
         if step.kind == Kind.FOR_EACH and not GAP.fullmatch(f"{{{step.name}}}"):
-            yield f'"{step.name}" cannot be the name of a gap'
+            yield f'"{step.name}" cannot be the name of a gap, which is one lower-case word'
         yield from _stray(step.words, known)
         yield from _misfits((*step.steps, *step.otherwise), [*known, step.name], depth + 1)
 
