@@ -15,7 +15,8 @@ from rclpy.task import Future
 
 from tutee import srv
 from tutee_core.clock import Interrupt, never
-from tutee_core.errors import check, failure
+from tutee_core.errors import RequestError, check, failure
+from tutee_core.language.intake import FLOODED
 from tutee_core.messages import (
     Belief,
     Cancelled,
@@ -82,6 +83,13 @@ def action_type(node: Node, name: str) -> str:
     """As in "control_msgs/action/GripperCommand". Empty when nothing serves that action."""
     servers = node.get_publishers_info_by_topic(f"{name}/_action/feedback")
     return next((server.topic_type.removesuffix("_FeedbackMessage") for server in servers), "")
+
+
+def told(response: srv.Tell.Response) -> int:
+    """The line's id."""
+    if not response.utterance:
+        raise RequestError(FLOODED)
+    return int(response.utterance)
 
 
 def _complaint(answer: Any) -> str:

@@ -23,7 +23,7 @@ from tutee_core.errors import failure
 from tutee_core.messages import OWNER, Belief, Code, Event, Progress, Utterance, Viewfinder
 from tutee_core.settings import ConsoleSettings
 from tutee_nodes.base import LATEST, RETAINED, TuteeNode
-from tutee_nodes.clients import MemoryClient, Service
+from tutee_nodes.clients import MemoryClient, Service, told
 from tutee_nodes.convert import from_ros
 from tutee_nodes.wheels import FLOOR, FLOOR_POSE, floor_from_ros, pose_from_ros
 
@@ -59,7 +59,7 @@ class ConsoleNode(TuteeNode):
         self._server.close()
 
     def tell(self, text: str) -> None:
-        self._require(self._tell)(_line(text))
+        told(self._require(self._tell)(_line(text)))
 
     def halt(self, line: str) -> None:
         """Intake is on this machine, so a line's id is a time on this clock."""

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
-from collections import deque
 from typing import TYPE_CHECKING
 
 from std_msgs.msg import String
 
 from tutee import msg, srv
-from tutee_core.language.intake import Intake
+from tutee_core.language.intake import FLOODED, Intake
 from tutee_core.messages import Event, EventKind, Utterance
 from tutee_core.recovery.keepsakes import was_restarted
 from tutee_core.recovery.outages import News, Notice
@@ -35,7 +35,7 @@ class IntakeNode(TuteeNode):
             settings, lambda id_: halts.publish(msg.Halt(utterance=id_)), self._forward
         )
         self._early: list[Utterance] = []
-        self._unanswered: deque[Utterance] = deque(maxlen=QUEUED.depth)
+        self._complained = -math.inf
         self._born = time.time_ns() * was_restarted()
         """What is retained from before this has been said already."""
         self._listening, self._lock = False, threading.Lock()
@@ -45,9 +45,7 @@ class IntakeNode(TuteeNode):
             from tutee_nodes import speech  # Slow to import, and most robots go without.
 
             self._speech = speech.SpeechWiring(self, settings, self._intake)
-        self.create_subscription(
-            String, "command", lambda line: self._intake.hear(line.data, "topic"), QUEUED
-        )
+        self.create_subscription(String, "command", self._on_command, QUEUED)
         self.create_subscription(msg.Event, "events", self._on_event, RETAINED)
         follow_notices(self, self._on_notice)
         self.create_service(srv.Tell, "tell", self._tell)
@@ -57,6 +55,13 @@ class IntakeNode(TuteeNode):
     def close(self) -> None:
         if self._speech:
             self._speech.close()
+
+    def _on_command(self, line: String) -> None:
+        """A topic has no response to carry a refusal."""
+        if not self._intake.hear(line.data, "topic") and time.monotonic() - self._complained > 1:
+            self._complained = time.monotonic()
+            self.get_logger().warning(said := f"I can't do that: {FLOODED.reason}.")
+            self._replies.publish(String(data=said))
 
     def _tell(self, request: srv.Tell.Request, response: srv.Tell.Response) -> srv.Tell.Response:
         response.utterance = self._intake.hear(request.text, request.source or "service")
@@ -69,19 +74,15 @@ class IntakeNode(TuteeNode):
 
         response.text = transcribe(request.samples, request.rate, self._settings)
 
-    def _on_event(self, event: msg.Event) -> None:
+    def _on_event(self, message: msg.Event) -> None:
         self._listening = True
-        while event.kind == EventKind.WAITING and self._has_answered(event.utterance):
-            self._unanswered.popleft()
+        self._intake.notice(event := from_ros(Event, message))
         if event.utterance >= self._born:
-            self._pass_on(from_ros(Event, event))
-
-    def _has_answered(self, utterance: int) -> bool:
-        return bool(self._unanswered) and self._unanswered[0].id <= utterance
+            self._pass_on(event)
 
     def _on_notice(self, notice: Notice) -> None:
         if (notice.node, notice.code) == ("dialogue", News.BACK):  # It owes these an answer.
-            for line in self._unanswered.copy():
+            for line in self._intake.unanswered:
                 self._awaited.publish(to_ros(line))
         if notice.time_ns >= self._born:
             self._pass_on(Event(EventKind.SAID, notice.text))
@@ -96,7 +97,6 @@ class IntakeNode(TuteeNode):
         if self._speech:
             self._speech.taken(utterance)
         self._awaited.publish(to_ros(utterance))
-        self._unanswered.append(utterance)
         self._early.append(utterance)
         self._flush()
 

@@ -1,5 +1,8 @@
 """Learned tasks for tests of storing them."""
 
+from functools import partial
+from unicodedata import normalize
+
 from hypothesis import strategies as st
 
 from tutee_core.routines import Method, Routine, Step, do
@@ -11,8 +14,9 @@ WAVE = Routine("wave", (Method((do("pick up the red block"), do("put it down")))
 _AWKWARD = ("", " ", "no", "true", "null", "~", "1e3", "0o7", "12:30", "2030-01-01", "=", "<<")
 _MARKED = ("{thing} is red", "a: b", "a #b", "- a", "*a", "'", "a\nb", "\x85", "a\u2028", "é🤖")
 words = st.sampled_from(_AWKWARD + _MARKED) | st.text(
-    st.characters(codec="utf-8", exclude_characters="\0"), max_size=12
-)
+    st.characters(codec="utf-8", exclude_characters="\0\N{NO-BREAK SPACE}"), max_size=12
+).map(partial(normalize, "NFC"))
+"""As lines and files give them."""
 
 
 def _several(parts):

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from tutee_nodes.runner.flags import printable
 from tutee_nodes.runner.link import LONGEST_LINE, Link
 
 PICTURED = "the numbers are drawn in"
+MOST_AHEAD = 10_000
 
 
 def piped_lines() -> Iterator[str]:
@@ -26,6 +27,14 @@ def piped_lines() -> Iterator[str]:
             yield line.rstrip("\n")
             while line and not line.endswith("\n"):
                 line = stream.readline(LONGEST_LINE)
+
+
+def paced(lines: Iterator[str], backlog: Callable[[], int]) -> Iterator[str]:
+    """It reads ahead, so that a stop can overtake, but an endless pipe has to wait."""
+    for line in lines:
+        yield line
+        while backlog() >= MOST_AHEAD:
+            time.sleep(0.05)
 
 
 class JsonDisplay:

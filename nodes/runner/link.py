@@ -14,7 +14,7 @@ from tutee_core.clock import Interrupt, never
 from tutee_core.messages import OWNER, Event, Utterance
 from tutee_core.worlds.edits import SimEdit
 from tutee_nodes.base import LATEST, QUEUED, RETAINED
-from tutee_nodes.clients import Service, require_server
+from tutee_nodes.clients import Service, require_server, told
 from tutee_nodes.convert import from_ros, to_ros
 from tutee_nodes.spinner import Spinner
 
@@ -61,7 +61,7 @@ class Link:
 
     def tell(self, text: str, source: str = OWNER, interrupt: Interrupt = never) -> int:
         clean = text[:LONGEST_LINE].replace("\0", " ").encode(errors="replace").decode()
-        return int(self._tell(srv.Tell.Request(text=clean, source=source), interrupt).utterance)
+        return told(self._tell(srv.Tell.Request(text=clean, source=source), interrupt))
 
     @property
     def sought(self) -> str:

@@ -20,7 +20,7 @@ from tutee_core.recovery.outages import Notice
 from tutee_nodes.graph import CONSOLE, NodeSpec
 from tutee_nodes.notices import follow_notices
 from tutee_nodes.runner.browser import follow_address
-from tutee_nodes.runner.displays import JsonDisplay, TextDisplay, piped_lines
+from tutee_nodes.runner.displays import JsonDisplay, TextDisplay, paced, piped_lines
 from tutee_nodes.runner.isolation import Domain, PrivateDomain
 from tutee_nodes.runner.link import Link
 from tutee_nodes.runner.pictures import save_choice_pictures
@@ -138,8 +138,9 @@ def _converse(
         link.overhear(inbox.put, inbox.put)
         follow_notices(link.node, inbox.put)
         stack.enter_context(save_choice_pictures(link.node, inbox.put))
-        threading.Thread(target=_read, args=(lines, inbox), daemon=True).start()
         turns, more, replay = Turns(link, display), True, speech.replay
+        lines = paced(lines, lambda: inbox.qsize() + turns.backlog)
+        threading.Thread(target=_read, args=(lines, inbox), daemon=True).start()
         while (
             (not replay.finished if replay else more)
             or not speech.users_turn(turns, link)

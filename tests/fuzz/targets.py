@@ -219,7 +219,8 @@ class Tasks:
 
     @staticmethod
     def example():
-        return re.search(r"```yaml\n(.*?)```", (ROOT / "docs/tasks.md").read_text(), re.S)[1]
+        page = (ROOT / "docs/reference/tasks.md").read_text()
+        return re.search(r"```yaml\n(.*?)```", page, re.S)[1]
 
     def seeds(self):
         """The files in the docs and the tests, and exports of the tests' lessons."""

@@ -63,6 +63,10 @@ class Turns:
         return self._waiting is not None and not self._unanswered and not self._outages.down
 
     @property
+    def backlog(self) -> int:
+        return len(self._early) + len(self._queue)
+
+    @property
     def goes_on(self) -> bool:
         """Whether the robot will go on by itself if nobody answers."""
         return self._waiting is not None and self._waiting.status == GOES_ON
@@ -164,7 +168,7 @@ class Turns:
         try:
             self._told.append(self._robot.tell(line))
         except RequestError as error:
-            if error.outcome.code != Code.STALE:
+            if error.outcome.code not in (Code.STALE, Code.BUSY):
                 raise
             self._drop(line)
             self._fail(error.outcome)

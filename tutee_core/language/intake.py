@@ -6,9 +6,17 @@ import threading
 import time
 from collections.abc import Callable
 
-from tutee_core.language.tokens import is_objection, is_stop
-from tutee_core.messages import Utterance
+from tutee_core.language.tokens import halts
+from tutee_core.messages import ASIDE, Code, Event, EventKind, Outcome, Status, Utterance
 from tutee_core.settings import IntakeSettings
+
+MOST_UNANSWERED = 50
+"""So the rate is the robot's own: whoever waits for each answer is never refused."""
+FLOODED = Outcome(
+    Status.REFUSED,
+    Code.BUSY,
+    f"lines are coming too fast: {MOST_UNANSWERED} await my answer, and I take no more but a stop",
+)
 
 
 class Intake:
@@ -22,6 +30,7 @@ class Intake:
     ) -> None:
         self._limit, self.halt, self._forward = settings.max_length, halt, forward
         self._last, self._lock = 0, threading.Lock()
+        self.unanswered: tuple[Utterance, ...] = ()
 
     def next_id(self) -> int:
         with self._lock:
@@ -29,10 +38,28 @@ class Intake:
             return self._last
 
     def hear(self, text: str, source: str = "owner", id_: int = 0) -> int:
-        """Return the utterance's id. Speech brings the one that it took as it was spoken."""
+        """Return the id that its events will carry, or 0 if it is refused as one too many.
+
+        Speech brings the id that it took as it was spoken.
+        """
         too_long = len(text) > self._limit
         utterance = Utterance(id_ or self.next_id(), text[: self._limit], source, too_long)
-        if is_stop(utterance.text) or is_objection(utterance.text):
+        if stops := halts(utterance.text):
             self.halt(utterance.id)
+        with self._lock:
+            if len(self.unanswered) >= MOST_UNANSWERED:
+                if not stops:
+                    return 0
+                if halts((last := self.unanswered[-1]).text):  # One answer will do for both.
+                    return last.id
+            self.unanswered += (utterance,)
         self._forward(utterance)
         return utterance.id
+
+    def notice(self, event: Event) -> None:
+        """Lines are answered in order, but for those that are answered in mid-task."""
+        with self._lock:
+            if event.kind == EventKind.WAITING:
+                self.unanswered = tuple(u for u in self.unanswered if u.id > event.utterance)
+            elif event.name == ASIDE:
+                self.unanswered = tuple(u for u in self.unanswered if u.id != event.utterance)

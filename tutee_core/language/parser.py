@@ -87,12 +87,10 @@ class Parser:
 
     def meaning(self, text: str) -> Meaning:
         """By the grammar alone, whatever its topic."""
-        try:
-            if not 0 < len(tokens := words(text)) <= MAX_WORDS:
-                raise UnreadableError(f"a step has to have from 1 to {MAX_WORDS} words")
-            return self._sentences.meaning(self._read(tokens))
-        except UnreadableError as error:
-            return Meaning(IntentKind.UNKNOWN, reason=str(error))
+        if not 0 < len(tokens := words(text)) <= MAX_WORDS:
+            reason = f"a step has to have from 1 to {MAX_WORDS} words"
+            return Meaning(IntentKind.UNKNOWN, reason=reason)
+        return self._meaning(tokens)
 
     def spells(self, frame: Frame) -> bool:
         """Whether its verb is one of the grammar's, and not merely taken to be like one."""
@@ -110,11 +108,15 @@ class Parser:
             raise UnreadableError(f"that line is too long; my limit is {MAX_WORDS} words")
         if is_stop(utterance.text) and (len(tokens) < 2 or STOP_WORDS.isdisjoint(tokens)):
             return Meaning(IntentKind.STOP)
-        try:
-            meaning = self._sentences.meaning(self._read(tokens))
-        except UnreadableError as error:
-            meaning = Meaning(IntentKind.UNKNOWN, reason=str(error))
+        with bounded():  # Past it, the line's topic is beside the point.
+            meaning = self._meaning(tokens)
         return meaning if self._is_familiar(meaning) else self._by_topic(meaning, tokens)
+
+    def _meaning(self, tokens: list[str]) -> Meaning:
+        try:
+            return self._sentences.meaning(self._read(tokens))
+        except UnreadableError as error:
+            return Meaning(IntentKind.UNKNOWN, reason=str(error))
 
     def _read(self, tokens: list[str]) -> Tree:
         with bounded():

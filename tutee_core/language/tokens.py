@@ -78,6 +78,10 @@ def is_objection(text: str) -> bool:
     return said in _OBJECTIONS or is_stop(said)
 
 
+def halts(text: str) -> bool:
+    return is_stop(text) or is_objection(text)
+
+
 def is_about_progress(text: str) -> bool:
     """Whether a line asks what the robot is doing, which need not wait for it to finish."""
     return " ".join(word for word in words(text) if word not in _ADDRESS) in _PROGRESS

@@ -60,6 +60,7 @@ class Talking:
 
     def _emit(self, event: Event) -> None:
         self.events.append(event)
+        self._intake.notice(event)
         self.on_event(event)
 
 

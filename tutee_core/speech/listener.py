@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tutee_core.language.intake import Intake
+from tutee_core.language.intake import FLOODED, Intake
 from tutee_core.language.tokens import is_stop
 from tutee_core.speech.attention import Attention
 from tutee_core.speech.cancelling import SLACK, without_echo
@@ -101,7 +101,8 @@ class Listener:
         lines = list(self._users_lines(stretch, lambda s: text_of(s, self._recogniser)))
         text = " ".join(text for text, _ in lines)
         if lines and (line := self._attention.admit(text, lines[0][1].start, stretch.end)):
-            self._intake.hear(line, SOURCE, id_)
+            if not self._intake.hear(line, SOURCE, id_):
+                _log.warning("I passed over what was said, as %s.", FLOODED.reason)
         elif stretch.began <= self._stop_spoken <= stretch.end + RINGING:
             self._intake.hear("stop", SOURCE, id_)  # The halt alone would leave a question open.
 

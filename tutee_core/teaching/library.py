@@ -70,7 +70,7 @@ class Library:
         for heading in (*forgotten, *(routine.heading for routine in routines)):
             if old := self.routines.pop(heading, None):
                 self.index.remove(old)
-                for adjective in old.makes:
+                for adjective in map(str.casefold, old.makes):
                     self._makers[adjective].pop(heading, None)
         for routine in routines:
             self._add(routine)
@@ -78,5 +78,5 @@ class Library:
     def _add(self, routine: Routine) -> None:
         self.routines[routine.heading] = routine
         self.index.add(routine)
-        for adjective in routine.makes:
+        for adjective in map(str.casefold, routine.makes):
             self._makers.setdefault(adjective, {})[routine.heading] = routine

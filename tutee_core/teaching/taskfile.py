@@ -166,8 +166,7 @@ class TaskFile(Document):
             self.places[-1].setdefault(one.when, (*at, "methods", index, "when"))
             steps = self._steps(one.steps, (*at, "methods", index, "steps"))
             methods.append(Method(steps, one.when))
-        makes = tuple(word.casefold() for word in task.makes)
-        return Routine(task.task, tuple(methods), task.also, makes)
+        return Routine(task.task, tuple(methods), task.also, task.makes)
 
     def _steps(self, items: Sequence[Any], at: Location) -> tuple[Step, ...]:
         return tuple(self._step(item, (*at, index)) for index, item in enumerate(items))

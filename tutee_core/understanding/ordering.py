@@ -9,7 +9,7 @@ from collections.abc import Callable
 from tutee_core.clock import STOPPED
 from tutee_core.errors import RequestError
 from tutee_core.language.intents import Intent
-from tutee_core.language.tokens import is_objection, is_stop
+from tutee_core.language.tokens import halts
 from tutee_core.understanding.tiers import Understanding
 
 
@@ -26,9 +26,9 @@ class Ordering:
 
         A halt overrides the lines before it, so those go out at once as the first tier read them.
         """
-        halts = is_stop(first.utterance.text) or is_objection(first.utterance.text)
+        overrides = halts(first.utterance.text)
         with self._changed:
-            while halts and self._waiting:
+            while overrides and self._waiting:
                 self._publish(self._waiting.popleft())
             self._waiting.append(first)
             self._release()
