@@ -15,9 +15,9 @@ from tutee_core.clock import Interrupt
 from tutee_core.decision.run import require_spared
 from tutee_core.discourse.questions import SetbackError
 from tutee_core.discourse.replies import Reply, reply
+from tutee_core.errors import refusal
 from tutee_core.language import prose, verbal
 from tutee_core.language.intents import Frame
-from tutee_core.errors import refusal
 from tutee_core.messages import Belief, Code, Literal, Outcome, Status, Thing, fact
 from tutee_core.planning.domain import Domain, Obstacle
 from tutee_core.planning.planner import ObstacleError, Planner

@@ -98,9 +98,7 @@ class Program:
     def consequences(self, watch: Interrupt = never) -> Answer:
         """For a program that asks for nothing, and so has an answer unless its laws are absurd."""
         if not (answers := self.solve(watch=watch)):
-            raise refusal(
-                Code.INVALID, "my action description contradicts itself"
-            )
+            raise refusal(Code.INVALID, "my action description contradicts itself")
         return answers[0]
 
     def names(self, numbers: str) -> tuple[str, ...]:
