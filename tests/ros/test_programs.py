@@ -38,6 +38,7 @@ def recorded(path):
         return found, {link.topic: link.ext.offered_qos_profiles for link in bag.connections}
 
 
+@pytest.mark.slow_robot
 def test_a_program_runs_a_robot_of_its_own_and_the_run_can_be_looked_back_on(tmp_path):
     (scene := tmp_path / "flat.yaml").write_text(FLAT)
     bag, before = tmp_path / "run.mcap", process_state()
@@ -170,6 +171,19 @@ def test_an_mcp_client_picks_is_refused_by_a_rule_and_never_leaves_the_arm_movin
     arguments = ["mcp", "--namespace", "/cell"]
     server = StdioServerParameters(command=TUTEE, args=arguments, env=dict(os.environ))
     asyncio.run(act_as_an_mcp_client(owner, server))
+
+    before = process_state()
+    with tutee_client.join("/cell", timeout=PATIENCE) as robot:
+        assert (robot.tasks().tasks, process_state()) == ((), before)
+        assert robot.command("put the green block in the bowl", timeout=0.2).code == "timeout"
+
+    log = list(map(json.loads, tutee_log(tmp_path / "cell", "--json").stdout.splitlines()))
+    lines = {account["heard"]: account for account in log}
+    assert lines["yes"]["source"] == "owner"
+    assert "never touch the yellow block" in lines["pick up the yellow block"]["reason"]
+    assert lines["pick up the block"]["understood"] == "a command: pick up the block"
+    (picked,) = lines["the red one"]["actions"]
+    assert (picked["plan"], picked["status"]) == (["picking up the red block"], "done")
 
     recorder = owner.processes.children.pop("recorder")
     recorder.send_signal(signal.SIGINT)
