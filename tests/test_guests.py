@@ -129,3 +129,24 @@ def test_a_place_cannot_be_renamed_out_of_a_rule(rover):
     for line in ("this room is the bedroom", "undo everything"):
         assert "only my owner" in program_says(robot, line).text, line
     assert robot.memory.read_notes(NoteKind.PLACE) == named
+
+
+def test_only_a_person_can_say_that_a_halted_robot_may_move(flat):
+    robot = flat()
+    robot.executor.interlock.latch("I was halted")
+
+    refused = program_says(robot, "give me the book")
+    assert (refused.code, refused.waits_for) == ("latched", "command")
+    assert program_says(robot, "resume", "give me the book").code == "latched"
+    assert robot.user_says("give me the book").waits_for == "confirmation"
+    assert program_says(robot, "yes").code == "latched"
+    assert not any(event.kind == "action" for event in robot.events)
+
+    robot.user_says("resume")
+    assert program_says(robot, "give me the book").status == "done"
+
+
+def test_a_line_for_the_simulator_is_no_command(flat):
+    refused = program_says(flat(), "/sim remove knife")
+
+    assert (refused.code, refused.actions) == ("invalid", [])

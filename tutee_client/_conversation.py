@@ -15,7 +15,6 @@ from tutee_core.clock import STOPPED, Halts, Interrupt, never
 from tutee_core.errors import RequestError, failure, refusal
 from tutee_core.language.tokens import is_stop
 from tutee_core.messages import GOES_ON, PROGRAM, Code, Event, EventKind, Outcome, Status
-from tutee_core.worlds.edits import is_edit
 
 _NO_LINE = -1
 _HALTING = 15.0
@@ -65,8 +64,6 @@ class Conversation:
                 raise failure(Code.TIMEOUT, f"no robot is ready at {self._link.sought}") from None
 
     def say(self, number: int, text: str, in_time: Interrupt, is_answer: bool) -> Result:
-        if is_edit(text):  # The parser would pass over the "/sim", and obey the rest.
-            raise refusal(Code.INVALID, "only the terminal of `tutee run` takes /sim lines")
         if not self._speaking.acquire(blocking=False):
             if is_stop(text[:10_000]):
                 return self.stop(number, in_time)

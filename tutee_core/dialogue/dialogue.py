@@ -32,6 +32,7 @@ from tutee_core.memory.protocol import Memory
 from tutee_core.messages import (
     ASIDE,
     GOES_ON,
+    PROGRAM,
     Code,
     Event,
     EventKind,
@@ -117,6 +118,10 @@ class Dialogue:
         self._wait()
 
     def hear(self, intent: Intent) -> None:
+        if intent.kind != IntentKind.STOP and intent.utterance.text.lstrip().startswith("/"):
+            # The grammar would pass over a "/sim", and obey the rest.
+            why = "only the terminal of `tutee run` takes lines that begin with /, and only /sim"
+            return self.turn_away(intent.utterance, Outcome(Status.REFUSED, Code.INVALID, why))
         self._senses.heard, self._voice.utterance = intent.utterance, intent.utterance.id
         self._take_turn(intent)
 
@@ -249,7 +254,10 @@ class Dialogue:
 
     def _give_up(self, error: RequestError, respond: Callable[[], None]) -> None:
         outcome = error.outcome
-        if outcome.code == Code.LATCHED:
+        if outcome.code == Code.LATCHED and self._senses.heard.source == PROGRAM:
+            why = f'{outcome.reason}. A person has to say "resume"'
+            self._voice.finish(replace(outcome, reason=why))
+        elif outcome.code == Code.LATCHED:
 
             def go_ahead() -> None:
                 self._lift_latch()
@@ -302,8 +310,9 @@ class Dialogue:
         self._emit(Event(EventKind.WAITING, "", wanted, status, self._senses.heard.id))
 
     def _lift_latch(self) -> None:
-        self._unlatch()
-        self._unconfirmed = None
+        if self._senses.heard.source != PROGRAM:  # It cannot see whether everyone is clear.
+            self._unlatch()
+            self._unconfirmed = None
 
     def _lapse(self) -> None:
         self._open(None)
