@@ -90,7 +90,8 @@ class Utterances:
 
     def seeds(self):
         names = "language", "lessons", "showing", "teaching", "conversation", "home"
-        return _sentences(*(f"tests/test_{name}.py" for name in names))
+        lines = _sentences(*(f"tests/test_{name}.py" for name in names))
+        return [*lines, "to stow {thing}, put {thing} in the bowl"]
 
     def words(self):
         sources = "directives", "showing", "chunks", "tokens", "lexicon"
@@ -118,7 +119,10 @@ class Utterances:
                 reading,
                 lambda words: Argument(reading.phrases(words), words),
             )
-            telling.in_turn(lesson.generalised(steps, reading, lambda _: ()), {})
+            lesson.steps = lesson.generalised(steps, reading, lambda _: ())
+            routine = Routine(lesson.final_heading(), (Method(tuple(lesson.steps)),))
+            if not problem([routine]):
+                telling.account(routine)
         return intent.kind not in (IntentKind.UNKNOWN, IntentKind.OFF_TOPIC)
 
 

@@ -55,3 +55,12 @@ def test_a_description_that_clingo_or_a_wording_would_trip_on_is_refused(
 def test_a_law_that_defeats_itself_ends_in_a_refusal(tmp_path):
     absurd = SHED.replace("constraints:", "constraints:\n  - dirty(X) if not dirty(X)")
     assert Domains(tmp_path).feed(absurd.encode())
+
+
+def test_a_gap_that_the_user_types_as_a_name_is_refused(flat):
+    assert "a word of its own" in flat().user_says("to {x}, pick up {y}").text
+
+
+@pytest.mark.parametrize("count", ["0", "1.5"])
+def test_a_count_that_is_no_whole_thing_is_not_taken_for_one(flat, count):
+    assert not flat().user_says(f"bring me {count} cups").actions

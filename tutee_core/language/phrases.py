@@ -172,7 +172,10 @@ class PhraseReader:
                 noun = f"{said.pop()} {noun}"
         determiner, count = tree.get("determiner"), 0
         if counted := tree.first("count"):
-            count = int(lexicon.number(counted.text) or 2 * (counted.value == "pair"))
+            number = lexicon.number(counted.text)
+            if number is not None and (number < 1 or number % 1):
+                raise UnreadableError(f"I can take only whole things, and not {counted.text}")
+            count = int(number or 2 * (counted.value == "pair"))
             determiner = (
                 "all" if determiner in ("the", "all") and count > 1 else determiner or "any"
             )

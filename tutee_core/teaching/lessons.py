@@ -68,7 +68,7 @@ class Lesson:
     def final_heading(self) -> str:
         """What no step makes use of is part of the name."""
         used = {gap for step in walk(self.steps) for gap in gaps(step.words)}
-        used |= self.kept | set(gaps(self.when))
+        used |= self.kept | set(gaps(self.when)) | set(gaps(self.heading)).difference(self.scope)
         return GAP.sub(
             lambda gap: gap[0] if gap[1] in used else self.scope[gap[1]].words, self.heading
         )
