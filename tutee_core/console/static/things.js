@@ -44,8 +44,9 @@ export function outline(overlay, view, things, ...under) {
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 const steps = (count, size) => Array.from({ length: 2 * count + 1 }, (_, n) => (n - count) * size);
-/** How far a label may be moved, in pixels, the nearest first. */
-const SHIFTS = steps(2, 14).flatMap((x) => steps(14, 6).map((y) => [x, y])).sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
+const cost = ([x, y]) => Math.hypot(0.6 * x, y); // A label is wide, so it goes sideways more readily.
+/** How far a label may be moved, in pixels, the least first. */
+const SHIFTS = steps(7, 12).flatMap((x) => steps(14, 6).map((y) => [x, y])).sort((a, b) => cost(a) - cost(b));
 
 /** Keeps the labels inside the view, off each other, and off small things. A question's go first. */
 export function spread(overlay) {
