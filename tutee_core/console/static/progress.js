@@ -40,6 +40,8 @@ watch(["plan", "automaton", "turn"], () => {
   const view = $("#progress");
   const parts = [state.turn.busy && state.automaton.stages.length && automaton(state.automaton), state.plan.stages.length && plan(state.plan)];
   fill(view, parts.some(Boolean) ? parts : empty("route", "Nothing just now", "My plan shows here as I work, with the step that I am on lit."));
-  const lit = [...view.querySelectorAll("[aria-current]")].at(-1);
-  if (lit) view.scrollTop = lit.offsetTop + lit.offsetHeight + 48 - view.clientHeight;
+  for (const lit of view.querySelectorAll("[aria-current]")) {
+    const part = lit.closest("section");
+    part.scrollTop = lit.offsetTop - (part.clientHeight - lit.offsetHeight) / 2;
+  }
 });
