@@ -177,3 +177,12 @@ def test_a_faulty_scene_is_refused_with_its_cause(tmp_path, more, complaint):
 def test_an_arm_without_a_base_is_told_what_a_scene_with_rooms_needs():
     with pytest.raises(InputError, match="a robot on a base"):
         load_scene(str(config_dir() / "scenes/rooms.yaml"))
+
+
+def test_the_things_of_a_question_are_numbered_in_its_picture(rover):
+    at = {"red": (7.52, 2.2), "green": (7.52, 1.9)}
+    cans = [{"name": name, "kind": "can", "color": name, "at": xy} for name, xy in at.items()]
+    robot = rover(robot=AT_THE_COUNTER, objects=cans)
+
+    assert robot.user_says("pick up the can").waits_for == "choice"
+    assert robot.perception.numbered(robot.choices) is not None

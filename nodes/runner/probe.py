@@ -15,7 +15,7 @@ from tutee_core.errors import failure
 from tutee_core.messages import Code, Event, EventKind
 from tutee_core.recovery.restarts import ending
 from tutee_core.robots.profile import Profile, load_profile
-from tutee_nodes.graph import SIM_GRAPH
+from tutee_nodes.graph import SIM_GRAPH, NodeSpec
 from tutee_nodes.runner.link import Link
 from tutee_nodes.runner.processes import Processes, for_nodes
 from tutee_nodes.runner.session import running_graph
@@ -80,8 +80,8 @@ class Probe:
 
 
 @contextmanager
-def probed_graph(robot: str, **arguments: object) -> Iterator[Probe]:
+def probed_graph(robot: str, *more: NodeSpec, **arguments: object) -> Iterator[Probe]:
     profile, events = load_profile(robot), SimpleQueue[Event]()
-    parameters = for_nodes(SIM_GRAPH, robot=robot, **arguments)
-    with running_graph(SIM_GRAPH, parameters, events.put) as (processes, link):
+    parameters = for_nodes(graph := (*SIM_GRAPH, *more), robot=robot, **arguments)
+    with running_graph(graph, parameters, events.put) as (processes, link):
         yield Probe(profile, processes, link, events)

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+import itertools
+import os
 import random
 import statistics
 import sys
 import tempfile
+import threading
 import time
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import suppress
+from queue import SimpleQueue
+from urllib.parse import urlsplit
 
 from tqdm import tqdm
+from websockets import ConnectionClosed, Origin
+from websockets.sync.client import connect
 
 from tutee_core.bench.chatter import Line, chatter
+from tutee_core.console.access import TOKEN
 from tutee_core.messages import Event, EventKind, Status
-from tutee_nodes.runner.probe import Probe, probed_graph
+from tutee_nodes.graph import CONSOLE
+from tutee_nodes.runner.browser import follow_address
+from tutee_nodes.runner.probe import PATIENCE, Probe, probed_graph
 
 WARM_UP, WINDOW = 100, 20
 """Lines before memory is first measured, and how many readings each measure is the median of."""
@@ -32,12 +43,34 @@ def _turn(probe: Probe, line: Line) -> list[Event]:
     return events
 
 
+def _open_a_page(probe: Probe) -> Iterator[int]:
+    """Follow the console as a browser does. What is returned counts the updates."""
+    addresses, updates = SimpleQueue[str](), itertools.count()
+    follow_address(probe.link.node, addresses.put, opens=False)
+    host = urlsplit(addresses.get(timeout=PATIENCE)).netloc
+    socket, origin = f"ws://{host}/board", f"http://{host}"
+
+    def read() -> None:
+        with suppress(ConnectionClosed), connect(socket, origin=Origin(origin), proxy=None) as page:
+            for _ in page:
+                next(updates)
+
+    threading.Thread(target=read, daemon=True).start()
+    return updates
+
+
 def measure(robot: str, seed: int, count: int = 1000) -> dict[str, object]:
     readings, seconds, motions, surprises = list[dict[str, int]](), list[float](), 0, 0
-    with tempfile.TemporaryDirectory() as home, probed_graph(robot, fast=True, home=home) as probe:
+    os.environ.pop(TOKEN, None)  # That is for the user's own robot.
+    with (
+        tempfile.TemporaryDirectory() as home,
+        probed_graph(robot, CONSOLE, fast=True, home=home, console_port=0) as probe,
+    ):
         probe.until_waiting()
+        updates = _open_a_page(probe)
         first = probe.pids()
-        for line in tqdm(islice(chatter(random.Random(seed)), count), "soak", count, unit="line"):
+        lines = itertools.islice(chatter(random.Random(seed)), count)
+        for line in tqdm(lines, "soak", count, unit="line"):
             began, events = time.monotonic(), _turn(probe, line)
             seconds.append(time.monotonic() - began)
             readings.append(probe.memory("VmRSS"))
@@ -60,6 +93,7 @@ def measure(robot: str, seed: int, count: int = 1000) -> dict[str, object]:
         "motions": motions,
         "as_expected": round(1 - surprises / count, 3),
         "longest_turn_s": round(max(seconds), 1),
+        "console_updates": next(updates),
         "restarted_nodes": restarts,
         "memory_gb": round(sum(before.values()) / 1e9, 2),
         "memory_growth": round(sum(after.values()) / sum(before.values()) - 1, 4),

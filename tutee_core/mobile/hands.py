@@ -67,7 +67,7 @@ class Hands(Manipulation):
         table = self._table(surface, job.belief)
         if surface == YOU:
             job = replace(job, near=tuple(self._top.mean(axis=0)))
-        if TABLE in step.args or step.name == "place_beside":
+        if TABLE in step.args:
             self._placing = self._area()
         try:
             self.run(

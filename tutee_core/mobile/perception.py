@@ -37,7 +37,6 @@ from tutee_core.mobile.shapes import MAPPED, SPOT, Mount
 from tutee_core.mobile.spotting import Glance, Surface
 from tutee_core.mobile.storage import Shelf
 from tutee_core.motion.kinematics import Kinematics
-from tutee_core.perception.annotating import Tracked
 from tutee_core.perception.cloud import Cloud
 from tutee_core.perception.images import Picture
 from tutee_core.perception.labels import Labeller
@@ -116,12 +115,8 @@ class MobilePerception(Perception):
     def watch(self) -> None:
         """It looks only when asked, as the base may be on its way."""
 
-    def _standing(self) -> list[Tracked]:
-        """By the ids that belief has for them."""
-        return [
-            replace(one, thing=replace(one.thing, id=self._items.item(one.thing.id)))
-            for one in super()._standing()
-        ]
+    def _known_as(self, track: str) -> str:
+        return self._items.item(track)
 
     def _map(self, picture: Picture, pose: Pose, names: dict[str, str]) -> Atlas:
         beams, mount = self.wheels.beams(), Mount(self._base, pose)

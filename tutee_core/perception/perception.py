@@ -103,9 +103,9 @@ class Perception:
         """
         with self._lock:
             candidates = [
-                Candidate(ids.index(track.id) + 1, track.view, track.points)
+                Candidate(ids.index(id_) + 1, track.view, track.points)
                 for track in self._tracker.tracks("")
-                if track.id in ids
+                if (id_ := self._known_as(track.id)) in ids
             ]
             return draw_numbers(self._views, candidates)
 
@@ -172,7 +172,15 @@ class Perception:
     def _standing(self) -> list[Tracked]:
         tracks = self._tracker.tracks(self._held)
         named = zip(self._things(tracks, Words()), tracks, strict=True)
-        return [Tracked(thing, track.points) for thing, track in named if thing.id != self._held]
+        return [
+            Tracked(replace(thing, id=self._known_as(thing.id)), track.points)
+            for thing, track in named
+            if thing.id != self._held
+        ]
+
+    def _known_as(self, track: str) -> str:
+        """The id that belief has for a track."""
+        return track
 
     def _things(self, tracks: Sequence[Track], words: Words) -> tuple[Thing, ...]:
         """As the model labels them, and then as they were shown."""

@@ -8,8 +8,8 @@ from tutee_core.teaching.running import Activation, Run, spoken, words_of
 
 
 def progress(run: Run, utterance: int) -> Progress:
-    """Of the innermost task that has a name, or else of the line's own step."""
-    task = next((one for one in reversed(run.stack) if one.call), run.stack[0])
+    """Of the innermost task with several steps, or else with a name, or else of the line."""
+    task = max(reversed(run.stack), key=lambda one: (_has_several_steps(one), bool(one.call)))
     states, numbers = task.controller.states, dict[int, int]()
 
     def shown(at: int) -> int:
@@ -36,6 +36,10 @@ def progress(run: Run, utterance: int) -> Progress:
         for at in numbers
     )
     return Progress(utterance, task.call or run.line, stages, numbers.get(shown(task.at), END))
+
+
+def _has_several_steps(task: Activation) -> bool:
+    return sum(bool(words_of(state)) for state in task.controller.states) > 1
 
 
 def _text(state: State, task: Activation) -> str:
