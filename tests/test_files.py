@@ -135,6 +135,7 @@ def test_a_leading_zero_or_a_date_is_taken_as_it_is_written(file):
         SCENE.replace("objects", "Objects").replace("block", "Block").replace("red", "RED"),
         SCENE.replace("color", "colour"),
         "version: 1\n" + SCENE,
+        SCENE.replace("café", "!!str café"),
     ],
 )
 def test_a_scene_reads_the_same_however_it_was_spelt(file, content):

@@ -101,7 +101,7 @@ class _Loader(yaml.SafeLoader):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         event = self.peek_event()
-        if getattr(event, "tag", None):
+        if getattr(event, "tag", None) not in (None, self.DEFAULT_SCALAR_TAG):  # ROS takes !!str.
             raise _mistake(event, "YAML reads ! as a tag; put a text that begins with it in quotes")
         if self._depth == DEEPEST:
             raise _mistake(event, _TOO_DEEP)

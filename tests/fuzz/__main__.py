@@ -54,8 +54,7 @@ class Campaign:
 
     def _note(self, error: BaseException, data: bytes) -> None:
         frames = traceback.extract_tb(error.__traceback__)
-        last = [one for one in frames if "site-packages" not in one.filename][:-1] + frames[-1:]
-        where = last[-2:] if not isinstance(error, Hang | RecursionError) else frames[2:4]
+        where = frames[2:4] if isinstance(error, Hang | RecursionError) else frames[-2:]
         kind = f"{type(error).__name__} in {', '.join(one.name for one in where)}"
         if kind not in self._faults or len(data) < len(self._faults[kind]):
             self._faults[kind] = data
