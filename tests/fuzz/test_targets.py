@@ -52,9 +52,15 @@ def test_a_description_that_clingo_or_a_wording_would_trip_on_is_refused(
         Domain(path)
 
 
-def test_a_law_that_defeats_itself_ends_in_a_refusal(tmp_path):
-    absurd = SHED.replace("constraints:", "constraints:\n  - dirty(X) if not dirty(X)")
-    assert Domains(tmp_path).feed(absurd.encode())
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [
+        ("constraints:", "constraints:\n  - dirty(X) if not dirty(X)"),  # It defeats itself.
+        ("causes: [dirty(X)]", "causes: [dirty(Y)]"),  # An event that befalls every item.
+    ],
+)
+def test_an_odd_description_does_not_crash_the_planner(tmp_path, usual, odd):
+    assert Domains(tmp_path).feed(SHED.replace(usual, odd).encode())
 
 
 def test_a_gap_that_the_user_types_as_a_name_is_refused(flat):

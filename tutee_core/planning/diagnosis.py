@@ -180,4 +180,5 @@ def _laws(encoding: Encoding, actions: Sequence[Action]) -> Iterator[str]:
     for event in domain.events.values():
         for law in (law for law in event.causes if not law.head.negated and not law.body):
             unseen = [encoding.done(event), "open(t)", f"not seen({encoding.term(law.head)})"]
+            unseen += encoding.typed(law.head, event.head.args)
             yield rule(f"invented({encoding.term(event.head)}, t)", unseen)
