@@ -9,6 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -26,10 +27,12 @@ from tutee_core.clock import STOPPED, Halts, PollingClock
 from tutee_core.errors import InputError, RequestError
 from tutee_core.messages import Cancelled, Code, Event, Outcome, Report, Status
 from tutee_core.mobile.defaults import for_the_robot
+from tutee_core.recovery.keepsakes import was_restarted
 from tutee_core.recovery.outages import Notice, outage
 from tutee_core.recovery.processes import STARTING, own_heartbeat
 from tutee_core.settings import Settings
 from tutee_nodes.convert import from_ros, to_ros
+from tutee_nodes.shared_memory import dead_ports_taken
 
 S = TypeVar("S", bound=Settings)
 
@@ -42,7 +45,8 @@ BEAT_PERIOD, PULSE_PERIOD = 0.2, 0.5
 
 class TuteeNode(Node):
     def __init__(self, name: str, watched: bool = True) -> None:
-        super().__init__(name)
+        with dead_ports_taken() if was_restarted() else nullcontext():
+            super().__init__(name)
         self._heartbeat, self._is_ready = own_heartbeat(name), False
         self._problem: Callable[[], str] = str
         if watched:

@@ -22,6 +22,9 @@ from tutee_nodes.notices import follow_notices
 if TYPE_CHECKING:
     from tutee_nodes.speech import SpeechWiring
 
+UNSURE, RESEND_PERIOD = 20, 3
+"""Seconds after a restart for which unanswered lines are sent again, and how often."""
+
 
 class IntakeNode(TuteeNode):
     def __init__(self) -> None:
@@ -47,7 +50,9 @@ class IntakeNode(TuteeNode):
             self._speech = speech.SpeechWiring(self, settings, self._intake)
         self.create_subscription(String, "command", self._on_command, QUEUED)
         self.create_subscription(msg.Event, "events", self._on_event, RETAINED)
+        self._unsure_until = 0
         follow_notices(self, self._on_notice)
+        self.every(RESEND_PERIOD, self._send_again)
         self.create_service(srv.Tell, "tell", self._tell)
         self.serve(srv.Transcribe, "transcribe", self._transcribe)
         self.beat(self._speech.problem if self._speech else str)
@@ -84,8 +89,17 @@ class IntakeNode(TuteeNode):
         if (notice.node, notice.code) == ("dialogue", News.BACK):  # It owes these an answer.
             for line in self._intake.unanswered:
                 self._awaited.publish(to_ros(line))
+        if notice.code == News.BACK and notice.node in ("intake", "parser", "dialogue"):
+            self._unsure_until = notice.time_ns + UNSURE * 10**9
         if notice.time_ns >= self._born:
             self._pass_on(Event(EventKind.SAID, notice.text))
+
+    def _send_again(self) -> None:
+        """A node that is back may miss a line before the middleware has matched all its topics."""
+        if (now := time.time_ns()) < self._unsure_until:
+            for line in self._unanswered.copy():
+                if now - line.id > RESEND_PERIOD * 10**9:
+                    self._utterances.publish(to_ros(line))
 
     def _pass_on(self, event: Event) -> None:
         if self._speech:

@@ -10,7 +10,7 @@ from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.messages import Utterance
 from tutee_core.perception.compression import pack_colour, pack_depth, unpack
 from tutee_core.perception.images import ImageError, decode_colour, decode_depth
-from tutee_core.recovery.outages import Outages
+from tutee_core.recovery.outages import Notice, Outages
 from tutee_core.uplink import LOST, AwaitedLines, FollowedTime, Uplink
 
 HEADER = struct.pack("<iff", 0, 0, 0)
@@ -151,3 +151,24 @@ def test_the_workstation_keeps_the_robots_time():
     time = FollowedTime(lambda: next(wall))
     time.heard(7.0)
     assert time.now() == 7.25
+
+
+def test_no_line_from_before_a_restart_is_carried_out_and_none_twice():
+    answers, outages, now = [], Outages(), [0.0]
+    take, turn_away = (
+        (lambda intent: answers.append("taken")),
+        lambda _, why: answers.append(why.code),
+    )
+    lines = AwaitedLines(Uplink(1.0, 0.2), outages, take, turn_away, lambda: now[0])
+    before, during, after, astray = (Utterance(at, "wave") for at in (1, 3, 5, 6))
+
+    lines.sent(before)
+    outages.note(Notice("parser", "died", "", 2))
+    lines.tick()
+    outages.note(Notice("parser", "back", "", 4))
+    for line in (before, during, after, after):
+        lines.parsed(Intent(line, IntentKind.COMMAND))
+    lines.sent(astray)
+    now[0] += 1000
+    lines.tick()
+    assert answers == ["stale", "stale", "taken", "timeout"]

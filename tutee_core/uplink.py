@@ -77,7 +77,9 @@ class AwaitedLines:
             self._waiting[line.id] = line, self._now() + _LONGEST_PARSE
 
     def parsed(self, intent: Intent) -> None:
-        self._parsed.append((line := intent.utterance).id)
+        if (line := intent.utterance).id and line.id in self._parsed:  # Intake sent it again.
+            return
+        self._parsed.append(line.id)
         self._waiting.pop(line.id, None)
         if line.id in self._answered:
             return
@@ -95,8 +97,8 @@ class AwaitedLines:
     def _unread(self, deadline: float) -> Outcome | None:
         if self._uplink.is_lost:
             return failure(Code.STALE, LOST).outcome
-        late = f"the workstation did not read that in {_LONGEST_PARSE:g} s"
-        is_late = self._uplink.exists and self._now() >= deadline
+        late = f"the parser did not read that in {_LONGEST_PARSE:g} s"
+        is_late = self._now() >= deadline and (self._uplink.exists or self._outages.has_had_any)
         return failure(Code.TIMEOUT, late).outcome if is_late else None
 
     def _answer(self, line: Utterance, why: Outcome) -> None:

@@ -55,6 +55,10 @@ class Outages:
         self.down = others if notice.code == News.BACK else (*others, notice.node)
         self._losses[notice.node] += notice.code != News.BACK
 
+    @property
+    def has_had_any(self) -> bool:
+        return bool(self._losses)
+
     def check(self) -> None:
         for node in self.down:
             raise RequestError(outage(node))
