@@ -97,7 +97,7 @@ class IntakeNode(TuteeNode):
     def _send_again(self) -> None:
         """A node that is back may miss a line before the middleware has matched all its topics."""
         if (now := time.time_ns()) < self._unsure_until:
-            for line in self._unanswered.copy():
+            for line in self._intake.unanswered:
                 if now - line.id > RESEND_PERIOD * 10**9:
                     self._utterances.publish(to_ros(line))
 

@@ -28,6 +28,8 @@ class Ordering:
         """
         overrides = halts(first.utterance.text)
         with self._changed:
+            if any(one.utterance == first.utterance for one in self._waiting):  # It came again.
+                return
             while overrides and self._waiting:
                 self._publish(self._waiting.popleft())
             self._waiting.append(first)
