@@ -5,6 +5,8 @@
     <transport_descriptor>
       <transport_id>loopback</transport_id>
       <type>UDPv4</type>
+      <!-- A node that joins a running graph is told of all its topics at once. Linux may grant less. -->
+      <receiveBufferSize>4194304</receiveBufferSize>
       <maxInitialPeersRange>24</maxInitialPeersRange>
       <interfaceWhiteList><address>127.0.0.1</address></interfaceWhiteList>
     </transport_descriptor>
