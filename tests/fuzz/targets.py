@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rclpy.serialization import deserialize_message, serialize_message
 
+from tutee_core.clock import never
 from tutee_core.errors import InputError, RequestError
 from tutee_core.language import showing
 from tutee_core.language.intake import Intake
@@ -196,7 +197,7 @@ class Domains:
             return Literal(name, tuple(members.get(sort, "nothing") for sort in sorts))
 
         rules = Rules(planner.levels.fine, [*domain.actions.values()], domain.signatures)
-        Solver(rules, planner.scene(facts).facts, planner.watch(bool)).extend()
+        Solver(rules, planner.scene(facts).facts, never).extend()
         goals = [example(*one) for one in domain.signatures.items() if one[0] not in domain.statics]
         for goal in goals:
             domain.tell(goal, str), domain.remedy(goal, str)
