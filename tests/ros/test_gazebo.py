@@ -97,6 +97,7 @@ def test_the_robots_launch_file_attaches_to_a_simulation_that_is_running(graph, 
 
 
 @needs_gazebo
+@pytest.mark.slow_robot
 def test_a_task_taught_in_mujoco_runs_in_gazebo(run, tmp_path):
     with ExitStack() as stack:
         pupil = Run(stack, "--home", str(tmp_path), "--fast")

@@ -27,6 +27,7 @@ from tutee_nodes.convert import task_to_ros, time_to_ros, to_ros
 from tutee_nodes.graph import SIM_GRAPH, NodeSpec
 
 
+@pytest.mark.slow_robot
 def test_two_robots_in_two_namespaces_do_not_mix(graph):
     left, right = (
         graph(*SIM_GRAPH, namespace=name, simulator={"fast": True}) for name in ("/left", "/right")

@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 from tests.homes import MINUTE, Flat
 from tutee import action
 from tutee_core.messages import fact
@@ -24,6 +26,7 @@ def run(*arguments, lines=()):
     return done, [json.loads(line) for line in done.stdout.splitlines()]
 
 
+@pytest.mark.slow_robot
 def test_it_searches_explains_and_sees_its_own_idea_through_after_the_input_ends(tmp_path):
     for day in range(-4, 0):
         robot = Flat(tmp_path)

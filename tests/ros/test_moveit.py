@@ -61,6 +61,7 @@ def distance(joints, path):
     return np.abs(np.array(path) - joints).max(axis=1).min()
 
 
+@pytest.mark.slow_robot
 def test_the_whole_robot_picks_and_places_along_moveits_paths(graph, robot_file):
     profile = robot_file("extends: panda\nmotion: moveit\nmoveit: {namespace: cell}")
     robot = graph(*SIM_GRAPH, executor={"robot": profile}, simulator={"fast": True})

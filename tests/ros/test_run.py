@@ -92,6 +92,7 @@ def test_the_graph_lives_through_bad_lines_and_then_does_the_job(tmp_path):
     )
 
 
+@pytest.mark.slow_robot
 def test_piped_text_gets_a_transcript_and_a_video(tmp_path):
     video = tmp_path / "new folder" / "run.mp4"
     done = piped(tmp_path, b"pick up the red block\n", "--fast", "--record", str(video))

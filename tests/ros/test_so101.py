@@ -93,6 +93,7 @@ def once_turning(arm):
     eventually(lambda: abs(arm.angles[0] - before) > 0.1)
 
 
+@pytest.mark.slow_robot
 def test_it_picks_through_its_driver_and_names_a_servo_that_goes_silent(graph, arm, tmp_path):
     user, descriptions, frames = graph(namespace="/"), [], set()
     user.node.create_subscription(String, "robot_description", descriptions.append, LATEST)

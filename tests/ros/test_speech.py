@@ -30,6 +30,7 @@ def voices():
 
 
 @needs_piper
+@pytest.mark.slow_robot
 def test_each_utterance_in_a_recording_is_a_turn_and_then_the_run_ends(tmp_path, voices):
     sound = mixed((0.5, voices("Pick up the block.")), (4, voices("The red one.")))
     stereo = np.repeat(soxr.resample(sound, RATE, 44100)[:, None], 2, axis=1)
