@@ -13,6 +13,7 @@ from typing import Protocol
 from tutee_client._results import Question, Result
 from tutee_core.clock import STOPPED, Halts, Interrupt, never
 from tutee_core.errors import RequestError, failure, refusal
+from tutee_core.language.intake import FLOODED
 from tutee_core.language.tokens import is_stop
 from tutee_core.messages import GOES_ON, PROGRAM, Code, Event, EventKind, Outcome, Status
 
@@ -122,6 +123,8 @@ class Conversation:
                     self._link.tell("stop", PROGRAM, never)
                 _gather(inbox, self._line, events, in_time)
             except RequestError as error:
+                if error.outcome == FLOODED:  # It was not taken, and what runs is someone else's.
+                    raise
                 halting = within(_HALTING)
                 with suppress(RequestError):
                     stop = self._link.tell("stop", PROGRAM, halting)

@@ -7,8 +7,11 @@ from std_msgs.msg import String
 
 from tests.ros.graphs import PATIENCE, eventually
 from tutee import msg
+from tutee_client._conversation import Conversation
+from tutee_core.clock import never
 from tutee_core.errors import RequestError
 from tutee_core.language.intake import MOST_UNANSWERED
+from tutee_core.messages import Event, EventKind
 from tutee_nodes.base import RETAINED
 from tutee_nodes.graph import NodeSpec
 
@@ -23,6 +26,11 @@ def test_a_flood_is_refused_on_the_service_and_the_topic_but_a_stop_is_not(graph
 
     with pytest.raises(RequestError, match="too fast: 50 await my answer"):
         robot.link.tell("wave")
+    program = Conversation()
+    program.connect(robot.link, tuple)
+    program.heard(Event(EventKind.WAITING, name="command"))
+    with pytest.raises(RequestError, match="too fast"):
+        program.say(1, "wave", never, is_answer=False)
     eventually(lambda: commands.publish(String(data="wave")) or not said.empty())
     assert "too fast" in said.get().data
     assert robot.link.tell("stop") == halts.get(timeout=PATIENCE).utterance
