@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.stories import Reply
 from tutee_core import tasks
 from tutee_core.bench import household
+from tutee_core.clock import STOPPED, never
 from tutee_core.errors import InputError, RequestError
 from tutee_core.house.state import load_house_domain
 from tutee_core.messages import ExecuteGoal, Literal, fact
@@ -138,6 +139,21 @@ def test_a_thing_that_was_moved_is_explained_and_found(flat):
     assert "no longer on the bookshelf" in reply.text
     assert "someone moved the book to the bed" in reply.text
     assert robot.place_of("book") == "you"
+
+
+def test_a_stop_ends_the_search_for_an_explanation(flat):
+    robot = flat()
+    robot.user_says("go to the kitchen")
+    robot.user_says("/sim move book bed")
+    robot.user_says("go to the bookshelf")
+    (explain,) = robot.decision.mind.news.values()
+
+    def stopped():
+        raise RequestError(STOPPED)
+
+    with pytest.raises(RequestError):
+        explain(stopped)
+    assert "the book" in explain(never)
 
 
 def test_it_goes_to_see_what_it_only_remembers_to_be_so(flat):

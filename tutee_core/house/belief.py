@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from tutee_core.clock import Interrupt
 from tutee_core.language.prose import capitalised
 from tutee_core.messages import Belief, Literal, Sighting, Thing, fact, opposite
 from tutee_core.planning.diagnosis import Diagnosis, Moment, diagnose
@@ -14,6 +15,7 @@ from tutee_core.planning.planner import Planner
 from tutee_core.planning.terms import did, is_variable
 
 _ANY = "?"
+_NO_CAUSE = Diagnosis((), ())
 
 
 class Mind:
@@ -28,7 +30,7 @@ class Mind:
         """For each room and place, the tick at which all that is there was last in view."""
         self.lost: dict[str, int] = {}
         """For each thing, the tick at which it last surprised the robot."""
-        self.news: dict[str, Callable[[], str]] = {}
+        self.news: dict[str, Callable[[Interrupt], str]] = {}
         """For each thing, its last surprise until the user is told. Only then is it explained."""
         self._assumed: set[Literal] = set()
         self._exceptions: set[Literal] = set()
@@ -70,10 +72,10 @@ class Mind:
         self.looked |= dict.fromkeys((*rooms, *places), self.tick)
         return sorted(fresh), bool(refuted or changed)
 
-    def failed(self, step: Literal) -> bool:
+    def failed(self, step: Literal, interrupt: Interrupt) -> bool:
         """Find out why an action had no effect. Return whether a default has been given up."""
         history = [Moment(step, (), failed=True)]
-        found = diagnose(self._planner, self.facts, self._assumed, history) or Diagnosis((), ())
+        found = diagnose(self._planner, self.facts, self._assumed, history, interrupt) or _NO_CAUSE
         self._exceptions.update(found.exceptions)
         self._assumed -= self._exceptions
         self.facts = self.facts - self._exceptions
@@ -106,9 +108,14 @@ class Mind:
             self.news[thing] = partial(self._explained, self._unexpected(about), *case)
 
     def _explained(
-        self, surprise: str, facts: set[Literal], assumed: set[Literal], history: list[Moment]
+        self,
+        surprise: str,
+        facts: set[Literal],
+        assumed: set[Literal],
+        history: list[Moment],
+        interrupt: Interrupt,
     ) -> str:
-        found = diagnose(self._planner, facts, assumed, history) or Diagnosis((), ())
+        found = diagnose(self._planner, facts, assumed, history, interrupt) or _NO_CAUSE
         told = " and ".join(self._domain.describe(event, self.name) for event in found.events)
         return told and f"{surprise}I think that {told}."
 

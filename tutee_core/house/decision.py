@@ -55,10 +55,10 @@ class HouseDecision(Decider):
             )
             return self.belief
 
-    def failed(self, step: Literal) -> bool:
+    def failed(self, step: Literal, interrupt: Interrupt) -> bool:
         """Whether an action that had no effect can be put down to a default that is wrong."""
         with self._updating:
-            explained = self.mind.failed(step)
+            explained = self.mind.failed(step, interrupt)
             self._announce()
         return explained
 

@@ -196,7 +196,9 @@ class HouseRun(Run):
         if outcome.code != Code.IMPOSSIBLE:
             return None
         self.decision.survey(self.caller)
-        if self._house.surprised or (outcome.status == Status.FAILED and self._house.failed(step)):
+        if self._house.surprised or (
+            outcome.status == Status.FAILED and self._house.failed(step, self.caller.interrupt)
+        ):
             return self._plan(goal)
         if outcome.status == Status.REFUSED and (plan := self._plan(goal))[:1] != [step]:
             return plan  # The surprise came while it was tidying.
@@ -214,7 +216,8 @@ class HouseRun(Run):
     def _tell(self, things: Sequence[str]) -> None:
         """Of the surprises, the user hears those that bear on the task."""
         for thing in things:
-            if news := self._mind.news.pop(thing, str)():
+            explain = self._mind.news.pop(thing, None)
+            if news := explain and explain(self.caller.interrupt):
                 self._say(news)
 
     def _say(self, text: str) -> None:
