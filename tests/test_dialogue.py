@@ -215,6 +215,14 @@ def test_what_it_was_told_and_saw_outlasts_a_restart(camera, memory):
     assert talk.tasks == ["holding d"]
 
 
+@pytest.mark.parametrize("name", ["zorvek", "fred", "bolw"])
+def test_a_new_name_is_taken_as_it_is_spelt(talk, name):
+    assert f'"{name}" means' in talk.say(f"by {name} I mean the green ball").text
+    assert "green ball" in talk.say(f"where is the {name}?").text
+    talk.say(f"grab {name}")
+    assert talk.tasks == ["holding d"]
+
+
 def test_setbacks_in_a_row_bring_a_hint_and_wordings_vary(talk):
     first, second = (talk.say("grab the pink sponge").text for _ in range(2))
     assert "one step at a time" in second and "one step at a time" not in first

@@ -80,6 +80,13 @@ class Naming:
             return list(dict.fromkeys(tag.name for tag in read_tags(self._memory)))
         return []
 
+    def taught(self) -> list[str]:
+        """Those, and the names that were given in words."""
+        with suppress(RequestError):
+            aliases = self._memory.read_notes(NoteKind.ALIAS)
+            return [*self.shown(), *(note.subject for note in aliases)]
+        return []
+
     def _as_shown(self, phrase: Phrase) -> Phrase:
         if phrase.text == "mine":  # It is plain only if one thing was shown as that.
             mine = [name for name in self.shown() if owner(name) == "my"]

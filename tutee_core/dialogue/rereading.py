@@ -1,4 +1,4 @@
-"""The parser does not know the names of shown things, and may take "Fred" for a slip of "red"."""
+"""The parser does not know the names that were taught, and may take "Fred" for a slip of "red"."""
 
 from __future__ import annotations
 

@@ -119,7 +119,7 @@ class Responder:
             senses, performer, reading, runner, undoer, history, model, voice, settings.confirm
         )
         self.ruler = Ruler(senses, performer, history, memory, voice, wall)
-        self.reread = Rereader(vocabulary, profile.actions, self._naming.shown).reread
+        self.reread = Rereader(vocabulary, profile.actions, self._naming.taught).reread
         self.shower: Shower | None = None
         """Only a robot with a camera can be shown things."""
         if portray and not settings.domain:

@@ -18,6 +18,8 @@ class Edge(NamedTuple):
     cost: float = 0.0
     doubtful: bool = False
     """It is not what was heard, and what was heard is a word too."""
+    heard: str = ""
+    """The token, if this word is a repair of it."""
 
 
 Lattice = Sequence[Sequence[Edge]]

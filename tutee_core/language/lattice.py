@@ -71,7 +71,7 @@ class Reader:
         if not repair or word in GUARDED - {"but"} or not word.isalpha():
             return
         for meant, cost, doubtful in self._repairs(word):
-            yield Edge(meant, at + 1, cost, doubtful)
+            yield Edge(meant, at + 1, cost, doubtful, word)
         if at + 1 < len(tokens) and (joined := word + tokens[at + 1]) in self._targets:
             yield Edge(joined, at + 2, REPAIR)
 
