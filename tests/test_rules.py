@@ -218,6 +218,7 @@ def test_a_controller_with_a_loop_is_refused_before_it_begins(bare):
 
 def test_rules_are_listed_removed_and_undone_but_only_the_owner_removes_one(flat):
     robot = flat()
+    assert "you have given me none" in robot.user_says("forget the last rule").text
     keep(robot, "never touch the knife", "never open the fridge")
     assert "1, never touch the knife; 2, never open" in robot.user_says("list your rules").text
     assert "already" in robot.user_says("never touch the knife").text

@@ -134,7 +134,8 @@ class Ruler:
         self._senses.require_owner()
         own = self._book.own()
         if not (rules := requests.meant(words, own)):
-            if len(defaults := requests.meant(words, self._book.hazards.rules)) == 1:
+            defaults = requests.meant(words, self._book.hazards.rules)
+            if len(defaults) == 1 and not requests.is_the_latest(words):
                 reason = f"{named(defaults[0])} can only be changed in my hazards file"
                 raise refusal(Code.IMPOSSIBLE, reason)
             listed = f"yours are {_numbered(own)}" if own else "you have given me none"

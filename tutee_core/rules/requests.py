@@ -66,12 +66,16 @@ def is_formula(text: str) -> bool:
     return bool(_FORMULA.match(text) and re.search(r"\w\(|^\s*(forall|[GF]) ", text))
 
 
+def is_the_latest(words: str) -> bool:
+    return bool(re.fullmatch(r"(that|this|(the |my )?(new|last|latest|newest)) rule", words))
+
+
 def meant(words: str, rules: Sequence[Rule]) -> list[Rule]:
     """By number, or else those that have all of the words that matter."""
     said = words.split()
     if re.fullmatch(r"(all|every) (of )?(the |your |my )?rules?|(the |your |my )rules", words):
         return list(rules)
-    if re.fullmatch(r"(that|this|the (new|latest|newest)) rule", words):
+    if is_the_latest(words):
         return list(rules[-1:])
     if re.fullmatch(r"(the )?(\S+ rule|rule (number )?\S+)", words) and (at := counted(words)):
         return list(rules[-1:] if at < 0 else rules[at - 1 : at])
