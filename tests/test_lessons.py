@@ -124,6 +124,7 @@ def test_a_paraphrase_is_confirmed_once_and_a_no_leads_to_a_lesson(flat):
         ("before step 2, open the drawer", "2. open the drawer; 3. put the book"),
         ("add a step to tidy up: open the drawer", "3. open the drawer"),
         ("in tidy up, use the desk instead of the bed", "put the book on the desk"),
+        ("in tidy up, use the drawer instead of the bed", "put the book in the drawer"),
         ("rename tidy up to clean house", "to clean house: 1."),
     ],
 )

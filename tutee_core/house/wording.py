@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
 
 from tutee_core.discourse import wording
 from tutee_core.house.state import LOCATED, State
-from tutee_core.knowledge.commonsense import load_commonsense
+from tutee_core.knowledge.commonsense import containers
 from tutee_core.knowledge.names import be
 from tutee_core.language import prose
 from tutee_core.messages import Belief, Literal, Thing
@@ -26,14 +25,8 @@ def _at(place: str, state: State) -> str:
     if state.has("person", place):
         return "with you"
     inside = any(state.has(name, place) for name in ("hollow", "room", "openable"))
-    name = state.belief.name(place)
-    return f"{'in' if inside or name in _containers() else 'on'} the {name}"
-
-
-@cache
-def _containers() -> set[str]:
-    """For furniture that it has not been near enough to judge."""
-    return {place.split()[-1] for place in load_commonsense().kept if place.startswith("in ")}
+    name = state.belief.name(place)  # It may not have been near enough to judge.
+    return f"{'in' if inside or name in containers() else 'on'} the {name}"
 
 
 def phrased(template: str, values: dict[str, str], state: State) -> str:

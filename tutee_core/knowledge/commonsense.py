@@ -6,6 +6,7 @@ from functools import cache
 
 from tutee_core.files import Versioned
 from tutee_core.knowledge.names import Name, be
+from tutee_core.language import wordnet
 from tutee_core.paths import config_dir
 from tutee_core.vocabulary import Vocabulary
 
@@ -32,3 +33,16 @@ class Commonsense(Versioned):
 @cache
 def load_commonsense() -> Commonsense:
     return Commonsense.load(config_dir() / "commonsense.yaml", "commonsense")
+
+
+@cache
+def containers() -> set[str]:
+    return {place.split()[-1] for place in load_commonsense().kept if place.startswith("in ")}
+
+
+def link_to(noun: str) -> str:
+    """Whether things go "in" or "on" that. Empty if its name does not tell."""
+    if noun in containers():
+        return "in"
+    kinds = "table", "desk", "counter", "sofa", "chair", "bed", "shelf"
+    return "on" * any(wordnet.is_a(noun, kind, among=1) for kind in kinds)

@@ -1,0 +1,1 @@
+"""What a run leaves behind to look back on: the log, and bags."""

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tutee_core.errors import refusal
+from tutee_core.knowledge.commonsense import link_to
 from tutee_core.language import chunks
 from tutee_core.language.directives import counted
 from tutee_core.messages import Code
 from tutee_core.routines import GAP, GAP_NAMES, Method, Routine, Step, do, gaps, rewritten, walk
 from tutee_core.teaching import telling
+
+_UNFIT = {"in": ("on", "onto"), "on": ("in", "into", "inside")}
 
 
 def with_method(old: Routine | None, heading: str, method: Method) -> Routine:
@@ -69,6 +72,7 @@ def spliced(routine: Routine, at: int, act: str, new: Sequence[Step]) -> Routine
 def substituted(routine: Routine, old: str, new: str) -> Routine:
     """With other words for one thing, wherever it is mentioned."""
     name = [word for word in old.split() if word not in chunks.DETERMINERS]
+    link = link_to(new.rpartition(" ")[2])
 
     def change(words: str) -> str:
         said = chunks.tokens(words)
@@ -77,6 +81,8 @@ def substituted(routine: Routine, old: str, new: str) -> Routine:
                 said[start:end] = [
                     new if chunks.noun_phrases(new.split(), 0) else f"{said[start]} {new}"
                 ]
+                if start and said[start - 1] in _UNFIT.get(link, ()):
+                    said[start - 1] = link
         return chunks.joined(said) if said != chunks.tokens(words) else words
 
     methods = tuple(
