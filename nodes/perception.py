@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from queue import Empty, SimpleQueue
 
@@ -42,11 +42,15 @@ class PerceptionNode(TuteeNode):
         super().__init__("perception")
         settings = self.settings(PerceptionSettings)
         profile, robots_time = load_profile(settings.robot), FollowedTime()
+        self._await_time: Callable[[], object] = bool
         if settings.remote:
             profile = profile.model_copy(update={"camera": compressed(profile.camera)})
             keep_link(self)
             if not settings.use_sim_time:
                 self.robot_clock = PollingClock(robots_time.now)
+                self._await_time = partial(
+                    robots_time.require, profile.topics.joint_states, settings.camera_timeout
+                )
         labeller, split = load_labeller(settings), load_split(settings)
         kinematics = await_kinematics(self, profile)
         memory, self._frame = MemoryClient(self), profile.base_frame
@@ -118,6 +122,7 @@ class PerceptionNode(TuteeNode):
         response.views = to_ros(self._perception.portray(request.thing))
 
     def _look(self, request: srv.Look.Request, response: srv.Look.Response) -> None:
+        self._await_time()
         response.sighting = to_ros(self._perception.look(from_ros(LookRequest, request)))
 
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tutee_core.errors import RequestError
 from tutee_core.language.intents import Intent, IntentKind
 from tutee_core.messages import Utterance
 from tutee_core.perception.compression import pack_colour, pack_depth, unpack
@@ -149,7 +150,10 @@ def test_every_line_gets_one_answer_and_none_is_carried_out_late(uplink):
 def test_the_workstation_keeps_the_robots_time():
     wall = iter([50.0, 51.0, 51.25])
     time = FollowedTime(lambda: next(wall))
+    with pytest.raises(RequestError, match="nothing about the arm on joint_states"):
+        time.require("joint_states", 0.0)
     time.heard(7.0)
+    time.require("joint_states", 0.0)
     assert time.now() == 7.25
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -117,9 +118,16 @@ class FollowedTime:
 
     def __init__(self, wall: Callable[[], float] = time.monotonic) -> None:
         self._wall, self._offset = wall, time.time() - wall()
+        self._is_known = threading.Event()
 
     def heard(self, stamp: float) -> None:
         self._offset = stamp - self._wall()
+        self._is_known.set()
+
+    def require(self, topic: str, timeout: float) -> None:
+        """Pictures may begin to arrive before the topic that tells the time does."""
+        if not self._is_known.wait(timeout):
+            raise failure(Code.STALE, f"I hear nothing about the arm on {topic}")
 
     def now(self) -> float:
         return self._wall() + self._offset
