@@ -83,8 +83,8 @@ def checkout(tmp_path):
     shutil.copytree(ROOT / "tools", folder / "tools")
     for name in ("Makefile", "README.md", "package.xml", "pyproject.toml", "setup.py"):
         shutil.copy(ROOT / name, folder)
-    write(folder / "nodes/__init__.py")
-    write(folder / "tutee_core/__init__.py")
+    for package in ("nodes", "tutee_client", "tutee_core"):
+        write(folder / package / "__init__.py")
     return folder
 
 

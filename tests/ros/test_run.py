@@ -17,6 +17,7 @@ import pytest
 
 from tests.ros.graphs import PATIENCE, eventually
 from tutee_core.bench.tabletop import RELATIONS
+from tutee_nodes.graph import SIM_GRAPH
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 
@@ -133,7 +134,7 @@ def test_two_runs_stay_on_loopback_do_not_hear_each_other_and_leave_nothing_behi
     before = second.until("waiting")[-2]
     first.until("waiting")
     nodes = first.nodes() + second.nodes()
-    assert len(nodes) == 16
+    assert len(nodes) == 2 * len(SIM_GRAPH)
     assert {link.laddr.ip for node in nodes for link in node.net_connections()} == {"127.0.0.1"}
 
     first.type("pick up the red block")
