@@ -159,13 +159,16 @@ def test_one_launch_starts_it_and_it_holds_when_the_executor_freezes(graph, arm,
         assert (held(arm), arm.servos[0].get(48)) == ("red", 800)
 
         nodes = psutil.Process(launch.pid).children(recursive=True)
-        executor = next(node for node in nodes if "__node:=executor" in node.cmdline())
+        names = {"__node:=executor", "__node:=watchdog"}  # Either would halt it without the other.
+        frozen = [node for node in nodes if names.intersection(node.cmdline())]
         user.link.tell("put it on the blue block")
         eventually(lambda: arm.angles[0] > 0.03)
-        executor.suspend()
+        for node in frozen:
+            node.suspend()
         try:
             assert any("executor node has stopped" in line for line in launch.stdout)
         finally:
-            executor.resume()
+            for node in frozen:
+                node.resume()
         assert user.reply().status == "failed"
         assert arm.angles[0] < 0.45  # The blue block is at 0.54.
