@@ -32,6 +32,7 @@ from tutee_core.recovery.outages import Notice, outage
 from tutee_core.recovery.processes import STARTING, own_heartbeat
 from tutee_core.settings import Settings
 from tutee_nodes.convert import from_ros, to_ros
+from tutee_nodes.greeting import answer_greetings, enrol, greet
 from tutee_nodes.shared_memory import dead_ports_taken
 
 S = TypeVar("S", bound=Settings)
@@ -48,6 +49,7 @@ class TuteeNode(Node):
         with dead_ports_taken() if was_restarted() else nullcontext():
             super().__init__(name)
         self._heartbeat, self._is_ready = own_heartbeat(name), False
+        self._has_joined = not was_restarted()
         self._problem: Callable[[], str] = str
         if watched:
             self.pulse()
@@ -56,8 +58,17 @@ class TuteeNode(Node):
 
     def run(self) -> None:
         self.prepare()
+        answer_greetings(self)
+        enrol(self.get_name())
+        self.rejoin()
         self._is_ready = True
         self.work()
+
+    def rejoin(self) -> None:
+        """After a restart, wait until no call to or from this node would be lost."""
+        if not self._has_joined:
+            greet(self)
+            self._has_joined = True
 
     def prepare(self) -> None:
         """What is left to do, once the node spins, before it counts as ready."""
@@ -94,7 +105,7 @@ class TuteeNode(Node):
     def beat(self, problem: Callable[[], str] = str) -> None:
         """Let the executor know that this node is alive. From now on, motion depends on that."""
         beats, self._problem = self.create_publisher(msg.Heartbeat, "heartbeat", HEARTBEAT), problem
-        self.every(BEAT_PERIOD, lambda: beats.publish(self._saying(problem())))
+        self.every(BEAT_PERIOD, lambda: self._has_joined and beats.publish(self._saying(problem())))
 
     def pulse(self, problem: Callable[[], str] = str) -> None:
         """Let the watchdog know. It is retained, as a node may load a model before it spins."""

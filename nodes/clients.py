@@ -220,6 +220,10 @@ class SentGoal:
     def ended(self) -> bool:
         return self.done.is_set()
 
+    @property
+    def is_taken(self) -> bool:
+        return self._handle is not None
+
     def cancel(self) -> None:
         if not self._cancelled:
             self._cancelled = True
@@ -281,9 +285,13 @@ class Action:
                 sent.cancel()
             lost()
             require_server(self.ready, self.name, lost)
+            if not sent.is_taken and time.monotonic() > deadline:
+                sent.cancel()
+                raise failure(Code.TIMEOUT, f"{self.name} took no goal in {DISCOVERY:g} s")
 
         lost = self._unless_lost(never)
         sent = self.send(goal, lambda update: relay(update.feedback.events), interrupt=lost)
+        deadline = time.monotonic() + DISCOVERY
         if not wait_until(sent.done, timeout, watch) or sent.result is None:
             sent.cancel()
             raise failure(Code.TIMEOUT, f"{self.name} gave no result in {timeout:g} s")

@@ -85,6 +85,7 @@ class DialogueNode(TuteeNode):
 
     def prepare(self) -> None:
         self._await_graph()
+        self.rejoin()
         self._show(())
         self._dialogue.greet(aloud=not was_restarted())
 

@@ -16,6 +16,7 @@ from tutee_core.worlds.edits import SimEdit
 from tutee_nodes.base import LATEST, QUEUED, RETAINED
 from tutee_nodes.clients import Service, require_server, told
 from tutee_nodes.convert import from_ros, to_ros
+from tutee_nodes.greeting import answer_greetings
 from tutee_nodes.spinner import Spinner
 
 LONGEST_LINE = 10_001
@@ -41,6 +42,7 @@ class Link:
         self.speaking = False
         node.create_subscription(Bool, "speaking", self._on_speaking, LATEST)
         self._spinner = Spinner(node)
+        answer_greetings(node)
 
     def overhear(
         self, on_line: Callable[[Utterance], None], on_halt: Callable[[int], None]

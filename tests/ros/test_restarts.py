@@ -11,6 +11,8 @@ import pytest
 from action_msgs.srv import CancelGoal
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import Twist
+from rclpy.node import Node
+from std_srvs import srv
 
 from tests.ros.cells import running_cell
 from tests.ros.graphs import PATIENCE, eventually
@@ -18,6 +20,7 @@ from tests.ros.test_launch import launched
 from tests.ros.test_run import Run, gone
 from tutee import msg
 from tutee_nodes.base import HEARTBEAT
+from tutee_nodes.clients import MemoryClient
 from tutee_nodes.graph import NodeSpec
 from tutee_nodes.notices import follow_notices
 
@@ -114,6 +117,23 @@ def test_the_watchdog_halts_the_arm_and_the_next_executor_has_the_grasp_and_the_
         assert cell.resume().success
         result = cell.do("place", "o1", "table")
         assert (result.outcome.reason, result.held, cell.gripper.pressing) == ("", "", False)
+
+
+def test_a_node_is_not_back_until_it_has_reached_the_others(graph):
+    robot, news = graph(NodeSpec("memory"), NodeSpec("watchdog")), SimpleQueue()
+    other = Node("other", namespace=robot.node.get_namespace(), context=robot.node.context)
+    other.create_service(srv.Empty, "~/_greet", lambda _, done: news.put("greeted") or done)
+    robot.node.executor.add_node(other)
+    follow_notices(robot.node, lambda notice: news.put(notice.code))
+    assert healthy(robot.node, "memory")
+
+    robot.processes.children["memory"].kill()
+    assert news.get(timeout=PATIENCE) == "died"
+    eventually(robot.processes.ended)
+    robot.processes.keep_alive()
+
+    assert set(iter(lambda: news.get(timeout=PATIENCE), "back")) == {"greeted"}
+    assert MemoryClient(robot.node).read_tasks().routines == ()
 
 
 @pytest.mark.slow_robot

@@ -11,7 +11,7 @@ import pickle
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 FOLDER, RESTARTED = "TUTEE_KEEPSAKES", "TUTEE_RESTARTED"
@@ -42,3 +42,10 @@ def kept(name: str, otherwise: T) -> T:
         with suppress(KeyError, OSError):
             otherwise = pickle.loads(Path(os.environ[FOLDER], name).read_bytes())
     return otherwise
+
+
+def all_kept(prefix: str) -> list[Any]:
+    """Of those whose names begin so, whichever node left them."""
+    paths = Path(folder).glob(f"{prefix}*") if (folder := os.environ.get(FOLDER)) else ()
+    values = (kept(path.name, None) for path in paths if not path.suffix)
+    return [value for value in values if value is not None]
