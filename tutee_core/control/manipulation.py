@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import numpy as np
@@ -22,13 +22,15 @@ from tutee_core.motion.kinematics import Kinematics
 from tutee_core.motion.paths import Paths
 from tutee_core.motion.placements import Hold, Placements
 from tutee_core.motion.routes import Objection, Router
-from tutee_core.recovery.keepsakes import keep, kept
+from tutee_core.recovery.keepsakes import keep, kept, was_restarted
 
 HOVER, CLEARANCE = 0.1, 0.05
 """The least height above a spot, and above every object, at which the arm travels."""
 UNSEEN = 0.2
 """How tall things are taken to be before the table has been seen."""
 MOVED = 0.006
+HIDES = 0.2
+"""How far to the side of a thing the hand may hide part of it from a fixed camera."""
 MAX_REACHES = 12
 
 
@@ -68,6 +70,7 @@ class Manipulation:
         """The part of the table where things may be put."""
         self._request, self._crowded = 0, ""
         """The request in hand, and the thing at which the hand last lacked room for it."""
+        self._has_acted = was_restarted()
 
     def begin(self, request: int) -> None:
         """Before each action. `request` is the id of the line that asked for it."""
@@ -89,6 +92,7 @@ class Manipulation:
         try:
             match step.name, step.args:
                 case "pick", (thing,):
+                    job = self._with_a_clear_view(find(job.belief, thing), job)
                     self._pick(find(job.belief, thing), job)
                 case "place", (thing, support):
                     self._place_on(self._carried(thing, job), support, job)
@@ -112,6 +116,21 @@ class Manipulation:
             raise refusal(Code.INVALID, f"this robot's profile has no view for {step}")
         job.starting()
         self._go(np.array(views[step.args]), job)
+
+    def _with_a_clear_view(self, thing: Thing, job: Job) -> Job:
+        """A stop may have left the hand over it, and what shows of it is no shape to grasp by."""
+        joints = self._robot.joints.arm()
+        is_astray = np.abs(joints - self._rest).max() > 2 * self._profile.tolerance
+        if self._profile.camera.views or self.hold or not (self._has_acted and is_astray):
+            return job
+        if (
+            math.dist(self._kinematics.tool_pose(joints)[:2, 3], geometry.centre(thing.shape))
+            > HIDES
+        ):
+            return job
+        job.starting()
+        self._go(self._rest, job)
+        return replace(job, belief=job.look(), starting=lambda: None)
 
     def _pick(self, thing: Thing, job: Job) -> None:
         if self.hold:
@@ -316,6 +335,7 @@ class Manipulation:
         self._travel(None, self._paths.sweep(joints, goal, gap, job.interrupt), job)
 
     def _travel(self, rise: Array | None, sweeps: list[Array], job: Job) -> None:
+        self._has_acted = True
         if rise is not None:
             self._robot.move(self._paths.timed(rise, careful=True), job.interrupt)
         for sweep in sweeps:

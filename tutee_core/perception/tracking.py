@@ -77,6 +77,15 @@ class _Segment:
     def __init__(self, shot: Shot, pixels: Pixels) -> None:
         self.view, self.cloud, self.pixels = shot.view, shot.cloud, pixels
         self.patch, self.points = Patch.of(shot.cloud, pixels), shot.cloud.surface(pixels)
+        self._robot = shot.robot
+
+    @property
+    def robot_nearby(self) -> Pixels:
+        """The robot's pixels that are no further from it in the picture than it is long."""
+        own, robot = (np.array(np.divmod(p, self.cloud.width)) for p in (self.pixels, self._robot))
+        low, high = own.min(axis=1, keepdims=True), own.max(axis=1, keepdims=True)
+        reach = (high - low).max()
+        return self._robot[((low - reach <= robot) & (robot <= high + reach)).all(axis=0)]
 
     @cached_property
     def shape(self) -> Shape:
@@ -111,7 +120,10 @@ class Tracker:
         if len(shots) > 1:
             segments = self._once_each(segments)
         for segment in self._admit(segments, hints, before):
-            self._earlier[segment.view].dismissed[segment.pixels] = False
+            earlier, hiding = self._earlier[segment.view], segment.robot_nearby
+            earlier.dismissed[segment.pixels] = False
+            # The hand may hide more of this, where an earlier picture had only the table.
+            earlier.depth[hiding] = segment.cloud.depth[hiding]
 
     def start_over(self, held: str, rise: float) -> None:
         """At another table, which is so much higher. Only what is in the hand has come along."""
