@@ -165,6 +165,33 @@ def test_a_stop_with_something_in_the_hand_keeps_hold_of_it(table):
     assert robot.is_("a", "inside", "b")
 
 
+def test_what_it_was_stopped_in_letting_go_of_can_be_picked_up_again(table):
+    robot = table(a="red block 0.45 0", b="green ball 0.55 0.25")
+    robot.user_says("pick up the red block")
+    robot.when(lambda: robot.executor.joints.gap() > 0.042, "stop")
+    assert robot.user_says("put it on the table").status == "stopped"
+
+    assert robot.user_says("pick up the red block").status == "done"
+    assert robot.held == "a"
+
+
+@pytest.mark.parametrize(("height", "then"), [(0.0, ()), (0.04, ()), (0.0, ("continue",))])
+def test_undo_after_a_stop_is_about_the_line_that_was_stopped(table, height, then):
+    robot = table(a="red block 0.4 0.25", b="blue bowl 0.6 -0.2")
+    for line in ("never touch the yellow block", "yes"):
+        robot.user_says(line)
+    if height:
+        robot.when(lambda: robot.simulator.truth().centres["a"][2] > height, "stop")
+    else:
+        robot.once_moving("stop")
+    for line in ("put the red block in the bowl", *then):
+        robot.user_says(line)
+
+    assert '"put the red block in the bowl"' in robot.user_says("undo").text
+    assert (robot.held, robot.moved, len(robot.decision.book.own())) == ("", set(), 1)
+    assert "nothing unfinished" in robot.user_says("continue").text
+
+
 def test_it_does_the_steps_in_the_order_that_was_meant(table):
     robot = table(a="red block 0.4 0.2", b="blue block 0.4 -0.2", c="green block 0.58 0")
 

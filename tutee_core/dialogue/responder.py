@@ -273,6 +273,7 @@ class Responder:
     def take_up(self, *_: object) -> None:
         self._lift_latch()
         if self._performer.unfinished:
+            self.history.carry_on()
             self._performer.unfinished()
         else:
             self._voice.finish(Outcome(), reply("idle"))

@@ -18,18 +18,21 @@ from tutee_core.messages import (
     OWNER,
     Belief,
     Code,
+    Event,
+    EventKind,
     Explanation,
     Mark,
     Outcome,
     PerformResult,
     Query,
     Report,
+    Status,
     Thing,
     Utterance,
     Words,
 )
 from tutee_core.rules.book import Book
-from tutee_core.tasks import PerformGoal, Task, sequence
+from tutee_core.tasks import PerformGoal, Task, all_literals, sequence
 from tutee_core.teaching.history import History
 from tutee_core.teaching.tidying import Tidying
 
@@ -110,8 +113,18 @@ class Senses:
         """The `last` task of a request has to leave nothing that a rule asks for undone."""
         self._machine.send(Signal.MOVE)
         goal = PerformGoal(self.heard.id, task, spared, marks, unfinished=not last)
-        result = self._decision.perform(goal, report)
+        begun: list[Event] = []
+
+        def note(event: Event) -> None:
+            if (event.kind, event.status) == (EventKind.ACTION, Status.STARTED):
+                begun.append(event)
+            report(event)
+
+        result = self._decision.perform(goal, note)
         self._history.moved(self._tidying.without(result.steps, task), self.belief)
+        if begun and result.outcome.status != Status.DONE:
+            meant = (one for literal in all_literals(task) for one in literal.args[:1])
+            self._history.cut_short(filter(self.belief.find, meant), self.belief)
         self.attention.handled(result.steps)
         self.has_moved |= bool(result.steps)
         return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Change:
     """For each that was handled, the last look before that."""
     steps: list[Literal] = field(default_factory=list)
     tried: bool = False
-    """It was given as a lesson's step. If it failed, "undo" is still about it."""
+    """It was a lesson's step, or set the robot moving. If it failed, "undo" is still about it."""
 
 
 class History:
@@ -45,6 +45,7 @@ class History:
         self.done: deque[Change] = deque(maxlen=LEVELS)
         self.undone: deque[Change] = deque(maxlen=LEVELS)
         self._current, self._counts = Change([], 0, []), False
+        self._cut_short: Change | None = None
 
     def begin(self, line: str = "", utterance: int = 0) -> None:
         """The answers to a line's questions belong to that line. With no line, nothing is kept."""
@@ -74,6 +75,17 @@ class History:
         self._current.steps += steps
         for thing in (thing for step in steps for thing in (ROBOT, *step.args[:1])):
             self._current.things.setdefault(thing, before)
+
+    def cut_short(self, things: Iterable[str], before: Belief) -> None:
+        """The robot ended within an action, which may have moved any of these things."""
+        self._cut_short, self._current.tried = self._current, True
+        for thing in things:
+            self._current.things.setdefault(thing, before)
+
+    def carry_on(self) -> None:
+        """What "continue" does belongs to the line that was cut short, if that was the last."""
+        if self.done and self.done[-1] is self._cut_short:
+            self._current = self.done.pop()
 
     @contextmanager
     def noting(self) -> Iterator[None]:
