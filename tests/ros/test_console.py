@@ -103,6 +103,7 @@ def test_a_task_is_taught_edited_and_undone_and_its_step_is_lit_until_the_stop(p
     page.enter("The new name", "clear away")
     page.reply()
     page.shows(".task summary", "Clear away")
+    page.shows(".task summary:focus", "Clear away")
     page.click("Undo")
     page.reply()
     page.shows(".task summary", "Tidy up")
@@ -154,6 +155,17 @@ def test_markup_shows_as_text_and_every_control_has_a_name(page):
     assert page.texts("main img, #log b, #tasks b") == []
     controls = page.browser.find_elements(By.CSS_SELECTOR, "button, input")
     assert all(one.accessible_name for one in controls if one.is_displayed())
+
+
+def test_the_chat_stays_at_its_newest_line_when_the_window_changes(page):
+    for _ in range(4):
+        page.type("what can you do?")
+        page.reply()
+    hidden = "return log.scrollHeight - log.scrollTop - log.clientHeight"
+    before = page.browser.get_window_size()
+    for size in ((820, 1180), (1440, 900), (820, 1180), (before["width"], before["height"])):
+        page.browser.set_window_size(*size)
+        eventually(lambda: page.browser.execute_script(hidden) < 40)
 
 
 def test_the_stop_key_halts_the_arm_with_intake_and_dialogue_frozen(page):

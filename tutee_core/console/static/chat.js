@@ -42,13 +42,19 @@ watch(["chat"], () => {
 function follow() {
   if (following) log.scrollTop = log.scrollHeight;
 }
+const size = () => `${log.clientWidth} ${log.clientHeight}`;
 let scrolled = 0;
+let known = size();
 log.addEventListener("scroll", () => {
   const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
-  following = atEnd || (following && log.scrollTop >= scrolled);
+  // A change of size scrolls it too, and that is not the user going back.
+  following = atEnd || (following && (log.scrollTop >= scrolled || size() !== known));
   scrolled = log.scrollTop;
 });
-new ResizeObserver(follow).observe(log);
+new ResizeObserver(() => {
+  known = size();
+  follow();
+}).observe(log);
 
 function names() {
   const within = (place) => [place, ...place.holds.flatMap(within)];

@@ -10,12 +10,14 @@ const opened = new Set(JSON.parse(sessionStorage.getItem("opened")));
 /** The edit that is being typed: `heading`, `revision`, `act`, `step`, `words`, maybe `problem`. */
 let editing = null;
 
+const keyed = (key) => list.querySelector(`[data-key="${CSS.escape(key ?? "")}"]`);
+
 function edit(change) {
   const back = editing?.heading;
   editing = change && { revision: state.tasks.revision, step: 1, words: "", ...change };
   draw();
   const box = list.querySelector("textarea");
-  (box ?? list.querySelector(`[data-key="${CSS.escape(back ?? "")}"]`))?.focus();
+  (box ?? keyed(back))?.focus();
   box?.setSelectionRange(box.value.length, box.value.length);
 }
 
@@ -99,7 +101,9 @@ watch(["tasks"], () => {
   const fresh = state.tasks.trees.filter((one) => !known?.has(one.heading));
   if (fresh.length <= 3) for (const { heading } of fresh) opened.add(heading);
   known = new Set(state.tasks.trees.map((one) => one.heading));
+  const hadFocus = list.contains(document.activeElement);
   draw();
+  if (hadFocus && !list.contains(document.activeElement)) (keyed(fresh[0]?.heading) ?? $("#teach input")).focus();
 });
 $("#filter").addEventListener("input", draw);
 sayOnSubmit($("#teach"), (name) => `I want to teach you how to ${name}`);
