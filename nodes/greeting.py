@@ -8,18 +8,19 @@ the last endpoints of two nodes, so will any other.
 
 from __future__ import annotations
 
+import os
 import threading
 import time
 
 from rclpy.node import Node
 from std_srvs.srv import Empty
 
-from tutee_core.recovery.keepsakes import all_kept, keep
+from tutee_core.recovery.keepsakes import RESTARTED, all_kept, keep
 from tutee_core.recovery.processes import local_process, own_heartbeat
 
 PATIENCE, BRIEFLY = 15.0, 3.0
-"""Seconds that it waits for the nodes that it was started with; and for a terminal or another
-machine's nodes, which may have gone."""
+"""Seconds that it waits for the nodes that it was started with; and for a program's, or
+another machine's, which may have gone."""
 PERIOD = 0.25
 _SERVICE, _KEEPSAKE = "_greet", "node "
 
@@ -38,6 +39,7 @@ def enrol(name: str) -> None:
 def greet(node: Node) -> None:
     """Call it while the node spins."""
     running = {beat.node for beat in all_kept(_KEEPSAKE) if local_process(beat)}
+    running |= {*os.environ[RESTARTED].split()}
     _call_each(node, running - {node.get_name()}, PATIENCE)
     offered = {name for name, _ in node.get_service_names_and_types()}
     names, here = node.get_node_names(), node.get_namespace().rstrip("/")

@@ -97,7 +97,7 @@ class _Respawner:
         again = ExecuteProcess(
             cmd=[TextSubstitution(text=word) for word in event.cmd],
             name=node.name,
-            env={**(event.env or os.environ), RESTARTED: "1"},
+            env={**(event.env or os.environ), RESTARTED: ""},
             output="screen",
             on_exit=partial(self.on_exit, node),
         )

@@ -43,7 +43,8 @@ class Processes:
         self._folder = tempfile.TemporaryDirectory(prefix="tutee-")
         self._optional = {node.name for node in nodes if node.optional}
         self._environment = {**environment, FOLDER: self._folder.name}
-        self.restarts = Restarts(SIMULATORS)
+        self.restarts, self.own_nodes = Restarts(SIMULATORS), list[str]()
+        """`own_nodes` are this process's, which a restarted node has to reach too."""
         self.children = {
             node.name: self._start(self._command(node, parameters.get(node.name, {}), namespace))
             for node in nodes
@@ -54,7 +55,8 @@ class Processes:
         for name, code in self.ended().items():
             if reason := self.restarts.objection(name, code):
                 raise InputError(reason) if code == BAD_INPUT else failure(Code.INTERNAL, reason)
-            self.children[name] = self._start(self.children[name].args, **{RESTARTED: "1"})
+            again = {RESTARTED: " ".join(self.own_nodes)}
+            self.children[name] = self._start(self.children[name].args, **again)
 
     def ended(self) -> dict[str, int]:
         """The exit status of each node that has ended, but for those that were not needed."""

@@ -68,6 +68,7 @@ def running_graph(
         os.environ.update(environment)
         stack.callback((processes := Processes(parameters, environment, graph)).close)
         stack.callback((link := Link(on_event)).close)
+        processes.own_nodes.append(link.node.get_name())
         yield processes, link
 
 

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 FOLDER, RESTARTED = "TUTEE_KEEPSAKES", "TUTEE_RESTARTED"
-"""Environment variables."""
+"""Environment variables. The second names the starter's own nodes, if it has any."""
 _writing = threading.Lock()
 
 
