@@ -50,7 +50,7 @@ def _log(options: argparse.Namespace) -> None:
     if not fitting:
         _note("Nothing in the log mentions that." if found else "Nothing has been logged.")
     if earlier := len(fitting[: -options.limit]):
-        _note(f"There are {earlier} more before these; --limit {len(fitting)} shows them all.")
+        _note(f"Left out: {earlier} before these; --limit {len(fitting)} shows them all.")
     if unread := sum(entry is None for entry in entries):
         _note(f"Entries left out, as they are damaged or from a newer Tutee: {unread}.")
 

@@ -79,6 +79,10 @@ def _entry(kind: str, time_ns: int, **fields: object) -> Entry:
 
 def _meaning(intent: Intent) -> str:
     """Empty where the grammar leaves it to the dialogue, as it does a rule or a task's name."""
+    if intent.kind != _K.DIRECTIVE and intent.directive.act:
+        return ""
+    if any(f.verb == "put" and not (f.goal or f.setting) for f in intent.frames):
+        return ""  # As in "put away the cup".
     if intent.kind == _K.COMMAND and intent.frames:
         negated = all(frame.negated for frame in intent.frames)
         what = "a guess" if intent.guess else "a prohibition" if negated else "a command"
