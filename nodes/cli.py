@@ -8,7 +8,8 @@ import logging
 import os
 import signal
 import sys
-from typing import NoReturn
+from difflib import get_close_matches
+from typing import Any, NoReturn
 
 from tutee_nodes.runner.bench_command import add_bench_command
 from tutee_nodes.runner.cell_commands import add_cell_commands
@@ -23,10 +24,20 @@ from tutee_nodes.runner.task_commands import add_task_commands
 from tutee_nodes.runner.verify_commands import add_verify_command
 
 
+class _Parser(argparse.ArgumentParser):
+    """A subcommand turns down what it does not know itself, as only it can suggest a flag."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        options, unknown = super().parse_known_args(args, namespace)
+        if unknown:
+            near = get_close_matches(unknown[0].partition("=")[0], self._option_string_actions, 1)
+            hint = "".join(f". Did you mean {flag}?" for flag in near)
+            self.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
+        return options, unknown
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="tutee", description="A robot that people teach by talking to it."
-    )
+    parser = _Parser(prog="tutee", description="A robot that people teach by talking to it.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     add_run_commands(commands)

@@ -12,6 +12,8 @@ from tutee_nodes.network import towards
 
 DOMAINS = range(30, 101)
 """Above those that people tend to pick, and below where DDS's ports meet Linux's ephemeral ones."""
+_PARTICIPANTS = 32
+"""As many as the profiles look for."""
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 _FOREIGN = (
     "ROS_STATIC_PEERS",
@@ -69,10 +71,9 @@ class PrivateDomain(Domain):
 
     def _take(self, domain: int) -> bool:
         try:
-            with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-                probe.bind(
-                    ("127.0.0.1", 7410 + 250 * domain)
-                )  # A domain's first participant has this.
+            for participant in range(_PARTICIPANTS):  # The first may have gone, and others not.
+                with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+                    probe.bind(("127.0.0.1", 7410 + 250 * domain + 2 * participant))
             self._claim.bind(f"\0tutee-domain-{domain}")
         except OSError:
             return False

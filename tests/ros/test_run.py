@@ -4,9 +4,10 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.request import Request, urlopen
 
@@ -17,7 +18,9 @@ import pytest
 
 from tests.ros.graphs import PATIENCE, eventually
 from tutee_core.bench.tabletop import RELATIONS
+from tutee_core.errors import InputError
 from tutee_nodes.graph import SIM_GRAPH
+from tutee_nodes.runner import isolation
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 
@@ -150,6 +153,20 @@ def test_two_runs_stay_on_loopback_do_not_hear_each_other_and_leave_nothing_behi
     assert first.process.wait(PATIENCE) == 130
     assert gone(nodes)
     assert complaints(first.process.stderr.read()) == []
+
+
+def test_a_domain_is_in_use_while_any_node_of_an_earlier_run_is_left(monkeypatch):
+    with closing(isolation.PrivateDomain()) as free:
+        monkeypatch.setattr(isolation, "DOMAINS", [free.id])
+    with socket.socket(type=socket.SOCK_DGRAM) as fifth_node:
+        fifth_node.bind(("127.0.0.1", 7418 + 250 * free.id))
+        with pytest.raises(InputError, match="is taken"):
+            isolation.PrivateDomain()
+
+
+def test_a_misspelt_flag_gets_a_suggestion():
+    done = subprocess.run([TUTEE, "run", "--fsat"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.splitlines()[-1][-21:]) == (2, " Did you mean --fast?")
 
 
 def test_the_terminal_chat_opens_the_console_and_has_line_editing_and_a_status_line(tmp_path):
