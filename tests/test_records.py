@@ -120,7 +120,7 @@ def test_tutee_log_reads_round_damage_and_keeps_control_characters_from_the_term
     assert (shown.returncode, shown.stdout.count("From the owner")) == (0, 3), shown.stderr
     assert "Notice: A node died." in shown.stdout and "newer Tutee: 3" in shown.stderr
     assert shown.stdout.replace("\n", "").isprintable() and "[2Jpick " in shown.stdout
-    assert json.loads(found.stdout)["heard"] == "drop the mug" and "1 more" in found.stderr
+    assert json.loads(found.stdout)["heard"] == "drop the mug" and "1 before" in found.stderr
     assert tutee_log(tmp_path / "nowhere").returncode == 2
 
 
