@@ -13,18 +13,19 @@ import numpy as np
 import psutil
 import pytest
 
-from tests.stories import PANDA
+from tests.stories import PANDA, kinematics
 from tutee_core.bench.faults import Sample, came_to_rest
 from tutee_core.clock import PollingClock
 from tutee_core.control.interlock import Interlock
 from tutee_core.errors import RequestError
 from tutee_core.messages import Utterance
+from tutee_core.perception.perception import Perception
 from tutee_core.recovery import watch as limits
 from tutee_core.recovery.keepsakes import FOLDER, RESTARTED
 from tutee_core.recovery.processes import STARTING, Heartbeat, local_process
 from tutee_core.recovery.restarts import Restarts
 from tutee_core.recovery.watch import TICK, Watch
-from tutee_core.settings import ParserSettings
+from tutee_core.settings import ParserSettings, PerceptionSettings
 from tutee_core.understanding.tiers import load_understanding
 
 ASLEEP, BUSY = "input()", "while True: pass"
@@ -229,3 +230,22 @@ def test_the_benchmark_sees_an_arm_that_sets_off_again():
     path = [0.0, 0.1, 0.2, 0.2, 0.2, 0.3, 0.301]
     samples = [Sample(at, at, np.add(PANDA.home, turn)) for at, turn in enumerate(path)]
     assert (came_to_rest(samples[:5]).stamp, came_to_rest(samples).stamp) == (2, 5)
+
+
+@pytest.mark.parametrize("taken_away", [False, True])
+def test_what_the_arm_hides_outlasts_a_restart_of_perception(restart, table, labeller, taken_away):
+    robot = table(a="red block 0.45 0", b="green ball 0.55 0.25")
+    arm = kinematics()
+    robot.when(lambda: arm.tool_pose(robot.executor.joints.arm())[2, 3] < 0.06, "stop")
+    assert robot.user_says("pick up the red block").status == "stopped"
+    if taken_away:
+        robot.user_says("/sim remove b")
+
+    restart()
+    old = robot.perception
+    robot.perception = Perception(arm, labeller, old._clock, PerceptionSettings())
+    robot.perception.camera, robot.perception.frames = old.camera, old.frames
+
+    assert ("green ball" in robot.user_says("what do you see?").text) != taken_away
+    assert robot.user_says("pick up the red block").status == "done"
+    assert robot.held == "a"

@@ -62,6 +62,9 @@ class Perception:
         if not self._profile.camera.depth:
             self._tracker = ColourTracker(kinematics, labeller, first_id)
         self._tracker.recall(*kept("tracks", self._tracker.remembered()))
+        camera = self._profile.camera
+        if camera.depth and not (camera.mount or camera.views or self._profile.base):
+            self._tracker.expect(kept("present", set[str]()))  # The arm may have stopped over one.
         self._kept: list[tuple[str, Shape]] = []
         self._cloud: Cloud | None = None
         self._scan: dict[int, Shot] = {}
@@ -242,6 +245,7 @@ class Perception:
         if shapes != self._kept:
             self._kept = shapes
             keep("tracks", self._tracker.remembered())
+            keep("present", {id_ for id_, _ in shapes})
 
     def _shoot(self, picture: Picture, request: LookRequest) -> Shot:
         cloud = Cloud(picture, self._camera_pose(picture), self._profile.workspace)

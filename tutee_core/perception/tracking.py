@@ -10,7 +10,7 @@ can contradict it.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -145,6 +145,11 @@ class Tracker:
 
     def recall(self, next_id: int, objects: list[Any]) -> None:
         self._next_id, self._away = next_id, objects
+
+    def expect(self, ids: Collection[str]) -> None:
+        """Those of the recalled that had been in place are so until a picture says otherwise."""
+        self._present = [track for track in self._away if track.id in ids]
+        self._away = [track for track in self._away if track.id not in ids]
 
     def _new_id(self) -> str:
         self._next_id += 1
