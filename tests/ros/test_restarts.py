@@ -124,6 +124,7 @@ def test_a_node_is_not_back_until_it_has_reached_the_others(graph):
     other = Node("other", namespace=robot.node.get_namespace(), context=robot.node.context)
     other.create_service(srv.Empty, "~/_greet", lambda _, done: news.put("greeted") or done)
     robot.node.executor.add_node(other)
+    robot.processes.own_nodes.append("other")
     follow_notices(robot.node, lambda notice: news.put(notice.code))
     assert healthy(robot.node, "memory")
 
