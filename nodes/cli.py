@@ -37,8 +37,11 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="tutee", description="A robot that people teach by talking to it.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parser = argparse.ArgumentParser(
+        prog="tutee", description="A robot that people teach by talking to it."
+    )
+    kind: type[argparse.ArgumentParser] = _Parser
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=kind)
 
     add_run_commands(commands)
     add_mcp_command(commands)
