@@ -71,6 +71,7 @@ bench: setup
 	.venv/bin/tutee bench vision $(ARGS)
 	.venv/bin/tutee bench latency $(ARGS)
 	.venv/bin/tutee bench stop $(ARGS)
+	.venv/bin/tutee bench faults $(ARGS)
 	.venv/bin/tutee bench soak $(ARGS)
 	.venv/bin/tutee bench dialogue $(ARGS)
 	.venv/bin/tutee bench household $(ARGS)
