@@ -59,7 +59,7 @@ class TuteeNode(Node):
     def run(self) -> None:
         self.prepare()
         answer_greetings(self)
-        enrol(self.get_name())
+        enrol(self._heartbeat)
         self.rejoin()
         self._is_ready = True
         self.work()

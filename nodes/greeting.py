@@ -16,7 +16,7 @@ from rclpy.node import Node
 from std_srvs.srv import Empty
 
 from tutee_core.recovery.keepsakes import RESTARTED, all_kept, keep
-from tutee_core.recovery.processes import local_process, own_heartbeat
+from tutee_core.recovery.processes import Heartbeat, local_process
 
 PATIENCE, BRIEFLY = 15.0, 3.0
 """Seconds that it waits for the nodes that it was started with; and for a program's, or
@@ -31,9 +31,9 @@ def answer_greetings(node: Node) -> None:
     node.executor.wake()
 
 
-def enrol(name: str) -> None:
+def enrol(beat: Heartbeat) -> None:
     """So that it is greeted even by a node that has not discovered it yet."""
-    keep(_KEEPSAKE + name, own_heartbeat(name))
+    keep(_KEEPSAKE + beat.node, beat)
 
 
 def greet(node: Node) -> None:

@@ -159,7 +159,7 @@ def test_one_launch_starts_it_and_it_holds_when_the_executor_freezes(graph, arm,
         assert (held(arm), arm.servos[0].get(48)) == ("red", 800)
 
         nodes = psutil.Process(launch.pid).children(recursive=True)
-        names = {"__node:=executor", "__node:=watchdog"}  # Either would halt it without the other.
+        names = {"__node:=executor", "__node:=watchdog"}  # Or the watchdog would halt it first.
         frozen = [node for node in nodes if names.intersection(node.cmdline())]
         user.link.tell("put it on the blue block")
         eventually(lambda: arm.angles[0] > 0.03)

@@ -119,14 +119,12 @@ class Manipulation:
 
     def _with_a_clear_view(self, thing: Thing, job: Job) -> Job:
         """A stop may have left the hand over it, and what shows of it is no shape to grasp by."""
-        joints = self._robot.joints.arm()
-        is_astray = np.abs(joints - self._rest).max() > 2 * self._profile.tolerance
-        if self._profile.camera.views or self.hold or not (self._has_acted and is_astray):
+        if self._profile.camera.views or self.hold or not self._has_acted:
             return job
-        if (
-            math.dist(self._kinematics.tool_pose(joints)[:2, 3], geometry.centre(thing.shape))
-            > HIDES
-        ):
+        joints = self._robot.joints.arm()
+        is_home = np.abs(joints - self._rest).max() <= 2 * self._profile.tolerance
+        hand = self._kinematics.tool_pose(joints)[:2, 3]
+        if is_home or math.dist(hand, geometry.centre(thing.shape)) > HIDES:
             return job
         job.starting()
         self._go(self._rest, job)

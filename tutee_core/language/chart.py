@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -41,7 +41,12 @@ class Tree:
 
     @property
     def text(self) -> str:
-        return " ".join(edge.word for edge in self.edges if edge.word != ",").replace(" 's", "'s")
+        return _joined(edge.word for edge in self.edges)
+
+    @property
+    def as_heard(self) -> str:
+        """Without repairs."""
+        return _joined(edge.heard or edge.word for edge in self.edges)
 
     def all(self, *tags: str) -> list[Tree]:
         """The children with one of these tags, or all children."""
@@ -131,6 +136,10 @@ class Chart:
         for end, (cost, parts) in found.items():
             if end not in ways or paid + cost < ways[end][0]:  # Few are, and joining is slow.
                 _keep(ways, end, paid + cost, before + parts)
+
+
+def _joined(words: Iterable[str]) -> str:
+    return " ".join(word for word in words if word != ",").replace(" 's", "'s")
 
 
 def _keep(ways: Ways, end: int, cost: float, parts: Parts) -> None:

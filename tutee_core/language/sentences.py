@@ -128,8 +128,7 @@ class SentenceReader:
             parts.append(parts.pop(0))
         said = Arguments(self._phrases, parts, sides_rank=True)
         if nickname := tree.first("nickname"):
-            name = (edge.heard or edge.word for edge in nickname.all("name")[0].edges)
-            return Frame("alias", tuple(said.themes), setting=" ".join(name).replace(" 's", "'s"))
+            return Frame("alias", tuple(said.themes), setting=nickname.all("name")[0].as_heard)
         last = said.groups[-1]
         if tree.value == "at" and last.links and last.links[0].plain in PLACES:
             link, rest = last.links[0], last.links[1:]
